@@ -9,11 +9,16 @@ export const LIMITS = {
   jsonValues: 16_000_000,
   jsonContainers: 3_200_000,
   jsonKeys: 1_000_000,
+  /** Of another tool's log, or a JSON document. Taking one apart makes many copies of it. */
+  entryBytes: 32 * MiB,
+  entryTokens: 4_000_000,
   streamEvents: 1_000_000,
   schemaCharacters: 500_000,
   /** For validating one value: by the characters of the schema and the value, and in all. */
   schemaStepsPerCharacter: 1000,
   schemaSteps: 100_000_000,
+  /** Keywords within each other, through references too. Ajv compiles them recursively. */
+  schemaDepth: 200,
   schemaErrors: 10_000,
   tableBytes: 32 * MiB,
   tableRows: 100_000,

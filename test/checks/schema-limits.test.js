@@ -17,6 +17,10 @@ const answering = (schema, value) => ({
 const nested = (depth, wrap, core) => times(depth, () => 0).reduce(wrap, core);
 const objects = times(12_000, (id) => ({ id }));
 const operator = (op) => ({ properties: { op: { const: op }, of: { $ref: "#" } } });
+const chained = (length) => ({
+  $ref: "#/$defs/0",
+  $defs: { ...times(length, (i) => ({ properties: { next: { $ref: `#/$defs/${i % length}` } } })) },
+});
 const branch = { items: { $ref: "#" }, contains: false };
 
 describe.each([
@@ -43,6 +47,7 @@ describe.each([
   test.each([
     ["steps", { pattern: "(.*)(.*)(.*)\\1\\2\\3!" }, "a".repeat(600), "limit of 638,000 steps"],
     ["errors", { anyOf: [branch, branch] }, nested(60, (inner) => [inner], []), "limit of 10,000 errors"],
+    ["depth", chained(150), {}, "limit of 200 keywords"],
     ["size", { description: "a".repeat(500_000) }, {}, "limit of 500,000 characters"],
   ])("the limit on %s is named, and fails a gate", async (_, schema, value, words) => {
     const cwd = folder({ "t.jsonl": [trace(parts(schema, value))] });

@@ -14,15 +14,21 @@ export function countSteps(ajv: Ajv): void {
   for (const definition of EQUALITY)
     ajv.removeKeyword(definition.keyword).addKeyword({ ...definition, errors: false });
 
+  let depth = 0;
   for (const keyword of Object.keys(ajv.RULES.all)) {
     const definition = ajv.getKeyword(keyword) as Partial<CodeKeywordDefinition>;
     const { code } = definition;
     // `type` has no code of its own, but may be all that a subschema has.
     if (!code && keyword !== "type") continue;
     definition.code = (context, type) => {
+      if (++depth > LIMITS.schemaDepth)
+        throw new LimitError(
+          `the schema, with its references, is nested deeper than the limit of ${LIMITS.schemaDepth} keywords`,
+        );
       emitCall(context, onKeyword);
       if (/^\$\w*ref$/i.test(keyword)) guardReference(context, () => code?.(context, type));
       else code?.(context, type);
+      depth--;
     };
   }
 }

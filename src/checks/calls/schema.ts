@@ -66,7 +66,11 @@ const compileText = memoized(2000, (text): Validate => {
   try {
     findAll = compile(JSON.parse(text), { allErrors: true });
   } catch (error) {
-    return () => ({ unusable: messageOf(error) });
+    return () => {
+      // A schema that is too much for this program is not thereby invalid.
+      if (error instanceof LimitError) throw error;
+      return { unusable: messageOf(error) };
+    };
   }
   return (value) => {
     try {
