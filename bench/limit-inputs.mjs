@@ -28,10 +28,10 @@ const calling = (parameters, value) =>
   );
 
 /** The densest reply that a real model gives. */
-function logprobs() {
+function logprobs(bytes = LIMITS.responseBytes) {
   const entry = (i) => ({ token: `a${i % 999}`, logprob: -(i % 977) / 128, bytes: [97, 98, i % 99] });
   const token = (i) => ({ ...entry(i), top_logprobs: times(20, (rank) => entry(i + rank)) });
-  const content = times(under(LIMITS.responseBytes) / JSON.stringify(token(901)).length, token);
+  const content = times(under(bytes) / JSON.stringify(token(901)).length, token);
   return completion(undefined, { finish_reason: "stop", logprobs: { content } });
 }
 
@@ -39,10 +39,10 @@ const URL = "https://synthetic.test/v1/chat/completions";
 const cassette = (body) =>
   `interactions:\n- request:\n    uri: ${URL}\n    body: '${JSON.stringify(request())}'\n  response:\n    code: 200\n    ${body}\n`;
 
-function har(text) {
+function har(text, headers = []) {
   const sent = { url: URL, postData: { text: JSON.stringify(request()) } };
   return JSON.stringify({
-    log: { entries: [{ request: sent, response: { status: 200, content: { text } } }] },
+    log: { entries: [{ request: sent, response: { status: 200, headers, content: { text } } }] },
   });
 }
 
@@ -90,6 +90,11 @@ export const SCORED = {
   "objects in a reply.jsonl": () => trace(listOf("{}", under(LIMITS.jsonContainers))),
   "values in a reply.jsonl": () => trace(listOf("0", under(LIMITS.jsonValues))),
   "keys in a reply.jsonl": () => trace(JSON.stringify(keys(under(LIMITS.jsonKeys), {}))),
+  "keys and objects in a reply.jsonl": () =>
+    trace(
+      `[${times(under(LIMITS.jsonContainers), (i) => (i < under(LIMITS.jsonKeys) ? `{"k${i}":0}` : "{}"))}]`,
+    ),
+  "numbers as keys in a reply.jsonl": () => trace(listOf('{"31":0}', under(LIMITS.jsonKeys))),
   "events in a stream.jsonl": () => trace("data: not JSON\n\n".repeat(under(LIMITS.streamEvents))),
   "objects in arguments.jsonl": () =>
     calling({ items: { type: "object" } }, Array(under(LIMITS.jsonContainers)).fill({})),
@@ -112,8 +117,11 @@ export const SCORED = {
     gzipSync(times(under(LIMITS.gzipBytes) / MiB, (id) => asking(MiB, id)).join("")),
   "unreadable lines.jsonl": () => trace() + "x\n".repeat(LIMITS.unreadableLines - 1),
   "bytes of a logged reply.jsonl": () =>
-    `{"request":${JSON.stringify(request())},"response":${logprobs()}}\n`,
-  "bytes of a reply.har": () => har(logprobs()),
+    `{"request":${JSON.stringify(request())},"response":${logprobs(LIMITS.entryBytes)}}\n`,
+  "tokens of a logged reply.json": () =>
+    `[{"request":${JSON.stringify(request())},"response":${logprobs(LIMITS.entryTokens * 4)}}]`,
+  "bytes of an entry.har": () => har(logprobs(LIMITS.entryBytes)),
+  "tokens of an entry.har": () => har(completion(), Array(under(LIMITS.entryTokens / 2)).fill({})),
   "bytes of a cassette.yaml": () =>
     cassette(`body: ${JSON.stringify(completion({ content: prose(under(LIMITS.cassetteBytes)) }))}`),
   "tokens of a cassette.yaml": () =>
@@ -125,6 +133,13 @@ export const SUITES = {
   "cells of one row.csv": () => `question,answer\nq,a${",".repeat(under(LIMITS.tableCells))}`,
   "rows, cells and bytes.parquet": () => parquet(fullTable()),
   "rows and bytes.xlsx": () => workbook(table(8, 20)),
+  "rows and bytes of one item.json": () =>
+    JSON.stringify({
+      data: times(under(LIMITS.tableRows), () => ({
+        question: prose(LIMITS.entryBytes / LIMITS.tableRows - 29),
+        answer: "a",
+      })),
+    }),
   "empty cells.xlsx": () =>
     workbook(table(2, 20), '<row r="1000000"><c r="P1000000" t="str"><v></v></c></row>'),
 };

@@ -1,14 +1,14 @@
 import { whole } from "./format.js";
 import { LIMITS } from "./limits.js";
 
-export const TOO_MANY_VALUES = `larger than the limit of ${whole(LIMITS.jsonValues)} values, ${whole(LIMITS.jsonContainers)} objects and lists, or ${whole(LIMITS.jsonKeys)} different keys`;
+export const TOO_MANY_VALUES = `larger than the limit of ${whole(LIMITS.jsonValues)} values, ${whole(LIMITS.jsonContainers)} objects and lists, or ${whole(LIMITS.jsonKeys)} irregular keys`;
 
 /** Tells before parsing, as `{},` takes 3 bytes in a file and 64 in memory. The text may be an event stream. */
 export function hasTooManyValues(text: string | Buffer): boolean {
   if (text.length <= LIMITS.jsonContainers) return false;
-  const keys = new Set<string>();
+  const shapes = new Shapes();
   let [containers, commas, start, isQuoted] = [0, 0, 0, false];
-  for (let at = 0; at < text.length && keys.size <= LIMITS.jsonKeys; at++) {
+  for (let at = 0; at < text.length; at++) {
     const character = typeof text === "string" ? text[at] : String.fromCharCode(text[at] as number);
     // A stream's comment may have a lone quote.
     if (character === "\n" || character === "\r") [start, isQuoted] = [at, false];
@@ -17,15 +17,52 @@ export function hasTooManyValues(text: string | Buffer): boolean {
       if (isQuoted) start = at;
     } else if (isQuoted) at += Number(character === "\\");
     else if (character === ",") commas++;
-    else if (character === "{" || character === "[") containers++;
-    else if (character === ":") {
-      keys.add(String(text.slice(start, at)));
+    else if (character === "}") shapes.close();
+    else if (character === "{" || character === "[") {
+      if (++containers > LIMITS.jsonContainers) return true;
+      if (character === "{") shapes.open();
+    } else if (character === ":") {
+      shapes.add(String(text.slice(start, at)));
+      if (shapes.irregularKeys > LIMITS.jsonKeys) return true;
       start = at;
     }
   }
-  return (
-    containers > LIMITS.jsonContainers ||
-    containers + commas > LIMITS.jsonValues ||
-    keys.size > LIMITS.jsonKeys
-  );
+  return containers + commas > LIMITS.jsonValues;
+}
+
+/** The keys of an object so far, which leads to a further shape for each key that has followed them. */
+type Shape = Map<string, Shape>;
+const MOST_SHAPES = 10_000;
+const MOST_BRANCHES = 1000;
+
+/** V8 shares a layout among objects with the same keys in the same order. Any other key takes ten times the memory. */
+class Shapes {
+  irregularKeys = 0;
+  #known = 0;
+  readonly #empty: Shape = new Map();
+  readonly #open: (Shape | undefined)[] = [];
+
+  open(): void {
+    this.#open.push(this.#empty);
+  }
+
+  close(): void {
+    this.#open.pop();
+  }
+
+  /** `key` is as written, with its quotes. */
+  add(key: string): void {
+    // A stream's "data:" stands in no object.
+    if (this.#open.length === 0) return;
+    const shape = this.#open.pop();
+    const hasRoom = shape && shape.size < MOST_BRANCHES && this.#known < MOST_SHAPES;
+    // A key that may spell a number is kept as a list's index.
+    if (hasRoom && !shape.has(key) && !/^"[\d\\]/.test(key)) {
+      shape.set(key, new Map());
+      this.#known++;
+    }
+    const next = shape?.get(key);
+    if (!next) this.irregularKeys++;
+    this.#open.push(next);
+  }
 }

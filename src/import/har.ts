@@ -1,8 +1,7 @@
-import { pipeline, Readable } from "node:stream";
-import { codeOf, InputError, messageOf } from "../base/errors.js";
-import { NOT_UTF8 } from "../base/files.js";
 import type { Json, JsonObject } from "../base/json.js";
 import { asArray, asNumber, asObject, asString } from "../base/json.js";
+import { apiAt } from "../wire/apis.js";
+import { ENTRY_TOO_LARGE } from "./entry-size.js";
 import { responseOf } from "./http-body.js";
 import type { Importer } from "./importer.js";
 import { undoLatin1 } from "./latin1.js";
@@ -16,36 +15,18 @@ export const har: Importer = {
   name: "HAR",
   recognises: (head) => /^\{\s*"log"\s*:\s*\{/.test(head),
   async *exchangesIn(chunks) {
-    const { parser } = await import("stream-json/parser.js");
-    const { pick } = await import("stream-json/filters/pick.js");
-    const { streamArray } = await import("stream-json/streamers/stream-array.js");
-    const entries = pipeline(
-      Readable.from(decode(chunks)),
-      parser.asStream({ streamValues: false }),
-      pick.asStream({ filter: "log.entries" }),
-      streamArray.asStream(),
-      () => {},
-    );
-    try {
-      for await (const { value } of entries) yield exchangeOf(asObject(value));
-    } catch (error) {
-      if (error instanceof InputError) throw error;
-      if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA")
-        throw new InputError(`the HAR file is ${NOT_UTF8}`);
-      throw new InputError(`the HAR file is cut or damaged (${messageOf(error)}). Export it again`);
+    const { entriesIn } = await import("./har-entries.js");
+    let line = 0;
+    for await (const { entry, isTooLarge } of entriesIn(chunks)) {
+      line++;
+      const { url = "" } = asObject(entry.request);
+      if (!isTooLarge) yield exchangeOf(entry);
+      // A browser's archive also has the page's videos and downloads.
+      else if (url && !apiAt(String(url))) yield { passedOver: NOT_CHAT };
+      else yield { line, problem: `the entry is ${ENTRY_TOO_LARGE}. Remove it` };
     }
   },
 };
-
-// In small pieces, so that entries are taken before a fault further on discards them.
-async function* decode(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += 65536) {
-      yield decoder.decode(chunk.subarray(at, at + 65536), { stream: true });
-    }
-  }
-}
 
 function exchangeOf(entry: JsonObject): LogEntry {
   const request = asObject(entry.request);

@@ -6,6 +6,7 @@ import { NOT_UTF8 } from "../base/files.js";
 import { isObject, isTooDeep, type JsonObject, TOO_DEEP, tryParse } from "../base/json.js";
 import { type Members, membersOf } from "../base/json-text.js";
 import { blocksOf, CR_ALONE, type Gap, linesOf } from "../trace/lines.js";
+import { ENTRY_TOO_LARGE, isEntryTooLarge } from "./entry-size.js";
 import type { TextLine } from "./json-document.js";
 import type { LogEntry, LoggedExchange } from "./logged.js";
 
@@ -48,6 +49,7 @@ export async function* rowsIn(
 }
 
 function rowOf({ text, isTorn }: Item): LogRow | Unread {
+  if (isEntryTooLarge(text.length)) return { problem: `the line is ${ENTRY_TOO_LARGE}. Remove the line` };
   const row = tryParse(text);
   if (row === undefined && isTorn) return { passedOver: "the last line is torn" };
   if (row === undefined && text.includes("}\r{")) return { problem: CR_ALONE };

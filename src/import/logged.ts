@@ -88,7 +88,7 @@ function toTrace(
   requestsOnly = false,
 ): NewTrace | { passedOver: string } {
   const { url = "", headers = {}, text, started_at, timing, response, error } = exchange;
-  const apiOfUrl = apiAt(url.replace(/[?#].*/s, ""));
+  const apiOfUrl = apiAt(url);
   if (url && !apiOfUrl && !exchange.format) return { passedOver: NOT_CHAT };
   const parsed = tryParse(text);
   if (parsed === undefined) return { passedOver: "the request's body is missing or cut" };

@@ -5,6 +5,7 @@ import { CR_ALONE } from "../trace/lines.js";
 import { type Columns, layoutOf } from "./columns.js";
 import { isTurnList, joinTurns } from "./dialogue.js";
 import type { Row, SuiteProblems } from "./row.js";
+import { requireTableWithin } from "./table.js";
 import { textLines } from "./text-lines.js";
 
 export async function jsonlRows(path: string, problems: SuiteProblems): Promise<Row[]> {
@@ -35,9 +36,9 @@ export function unwrapRows(path: string, rows: Row[], columns: Columns, problems
   const { question, messages } = layoutOf([...only.fields.keys()], columns);
   const [list, other] = [...only.fields.values()].filter((field) => field.startsWith("[{"));
   if (question || messages || !list || other) return rows;
-  return itemsOf(list).flatMap((item, index) =>
-    rowOf(item, `${path} (item ${index + 1})`, index + 1, problems),
-  );
+  const items = itemsOf(list);
+  requireTableWithin(path, { rows: items.length });
+  return items.flatMap((item, index) => rowOf(item, `${path} (item ${index + 1})`, index + 1, problems));
 }
 
 function rowOf(text: string, place: string, number: number, problems: SuiteProblems): Row[] {

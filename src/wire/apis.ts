@@ -11,5 +11,8 @@ export const APIS: Record<ApiName, Api> = { openai, anthropic, responses, tgi, c
 
 export const apiOf = ({ format = "openai" }: Pick<Trace, "format">) => APIS[format];
 
-/** The chat API that a URL's path belongs to. */
-export const apiAt = (path: string) => API_NAMES.find((name) => APIS[name].loggedPath?.test(path));
+/** The chat API that a URL, or its path, belongs to. */
+export function apiAt(url: string): ApiName | undefined {
+  const path = url.replace(/[?#].*/s, "");
+  return API_NAMES.find((name) => APIS[name].loggedPath?.test(path));
+}

@@ -122,7 +122,13 @@ describe("a hostile reply costs only its own sample, and exits 0", () => {
   test.each([
     ["60 MB of objects", () => `[${"{},".repeat(2e7)}{}]`, "3,200,000 objects and lists"],
     ["20 million numbers", () => `[${"0,".repeat(2e7)}0]`, "16,000,000 values"],
-    ["over a million keys", () => `{${times(11e5, (i) => `"${i}k":0`)}}`, "1,000,000 different keys"],
+    ["over a million keys", () => `{${times(11e5, (i) => `"${i}k":0`)}}`, "1,000,000 irregular keys"],
+    [
+      "objects that go round 5,000 keys",
+      () => `[${times(15e5, (i) => `{"k${i % 5000}":0}`)}]`,
+      "irregular keys",
+    ],
+    ["a million numbers as keys", () => `[${'{"31":0},'.repeat(11e5)}0]`, "irregular keys"],
     ["two million events", () => "data: 1\n\n".repeat(2e6), "1,000,000 events"],
   ])("%s", async (_, body, limit) => {
     const { code, verdicts } = await scoreBeside({ "t.jsonl": [trace({ body: body() })] });
@@ -130,6 +136,12 @@ describe("a hostile reply costs only its own sample, and exits 0", () => {
       0,
       [{ id: "unreadable_reply", evidence: expect.stringContaining(limit) }],
     ]);
+  });
+
+  test("keys that recur in their order are not counted", () => {
+    const content = Array(4e5).fill({ token: "a", logprob: -1, bytes: [97] });
+    const body = JSON.stringify({ choices: [{ message: { content: "a" }, logprobs: { content } }] });
+    expect(judged({ body }).reply.outcome).toBe("ok");
   });
 
   test("brackets in a string are no values", () => {

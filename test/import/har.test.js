@@ -72,6 +72,18 @@ test.each([
   });
 });
 
+test.each([
+  ["bytes", () => ({ content: { text: "a".repeat(33 << 20) } })],
+  ["tokens", () => ({ headers: Array(21e5).fill({}) })],
+])("an entry of too many %s costs only itself, and nothing if it is no chat request", async (_, response) => {
+  const video = { ...entry(response()), request: { url: "https://acme.test/a.mp4" } };
+  expect(await scoreFiles({ "a.har": har(video, entry(response()), SOUND) })).toMatchObject({
+    samples: ["ok"],
+    problems: [expect.stringMatching(/^2: the entry is larger than the limit of 32 MiB/)],
+    warnings: [expect.stringContaining("not a request of a chat API (1)")],
+  });
+});
+
 test("a file that was saved as Latin-1 is refused", async () => {
   const bytes = Buffer.from(har(entry({ content: { text: completion("café au lait") } })), "latin1");
   await expect(scoreFiles({ "a.har": bytes })).rejects.toThrow(/a\.har:1: .*Save it as UTF-8/);

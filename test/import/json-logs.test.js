@@ -303,3 +303,16 @@ test("a suite's fields that no API knows get one warning, which names them", asy
     expect.stringMatching(/s\.jsonl:1 and 1 more row: .*: "should_call_tool", "metadata", "email"\. Remove/),
   ]);
 });
+
+test.each([
+  ["lines", (rows) => rows.join("\n"), "2: the line is"],
+  ["a list", (rows) => `[${rows.join(",\n")}]`, "2: the item is"],
+])("in %s, an entry that is too large is named", async (_, write, start) => {
+  const rows = ["Fine.", "a".repeat(33 << 20)].map((reply) =>
+    JSON.stringify({ request: ask("Hi"), response: answer(reply) }),
+  );
+  expect(await scoreFiles({ "log.json": write(rows) })).toMatchObject({
+    samples: ["ok"],
+    problems: [expect.stringContaining(`${start} larger than the limit of 32 MiB`)],
+  });
+});
