@@ -1,7 +1,7 @@
 import { unique } from "../base/collections.js";
 import type { NewTrace } from "./format.js";
 import { isSecret, PUBLIC_NAME, SECRET_NAME, SHORTEST_IN_BODIES, unescapeUrl } from "./secrets.js";
-import { scrubAcrossStrings } from "./split-secrets.js";
+import { scrubAcrossStrings, withoutTokens } from "./split-secrets.js";
 
 export const MASK = "[redacted]";
 export const MASKS = /\[redacted\]\**/g;
@@ -26,7 +26,10 @@ export function scrubber(secrets: string[]): (text: string) => string {
 export function bodyScrubber(secrets: string[]): (body: string) => string {
   const scrub = scrubber(secrets);
   const hasAny = secrets.some((secret) => secret.length >= SHORTEST_IN_BODIES);
-  return (body) => (hasAny ? scrubAcrossStrings(scrub(body), scrub) : body);
+  return (body) => {
+    const masked = hasAny ? scrubAcrossStrings(scrub(body), scrub) : body;
+    return masked !== body && masked.includes('"logprob"') ? withoutTokens(masked) : masked;
+  };
 }
 
 /** The address without its credentials. */

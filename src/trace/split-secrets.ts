@@ -49,3 +49,15 @@ function replaceStrings(
     });
   });
 }
+
+const TOKEN_TEXT = /("token": ?")([^"\\\n]*(?:\\.[^"\\\n]*){0,1000})/g;
+const TOKEN_NUMBERS = /("(?:bytes|token_ids)": ?\[)([\d,\s]*)/g;
+const TOKEN_ID = /("id": ?)(\d+)(?=, ?"token")/g;
+
+/** Log-probabilities spell a text again, among its alternatives and as numbers. Keeps the body's length. */
+export function withoutTokens(body: string): string {
+  return body
+    .replace(TOKEN_TEXT, (_, name, text) => name + "*".repeat(text.length))
+    .replace(TOKEN_NUMBERS, (_, name, numbers) => name + " ".repeat(numbers.length))
+    .replace(TOKEN_ID, (_, name, id) => name + "0".padEnd(id.length));
+}

@@ -109,6 +109,18 @@ describe("a key that is echoed in pieces", () => {
     expect(payloadsOf(scrubbed).problem).toBeUndefined();
   });
 
+  test("is not spelled out by its log-probabilities, which other replies keep", () => {
+    const entry = (token) => ({ id: 4711, token, logprob: -1, bytes: [...Buffer.from(token)] });
+    const bodyOf = (pieces) => {
+      const content = pieces.map((token) => ({ ...entry(token), top_logprobs: [entry(token), entry('"')] }));
+      return JSON.stringify({ choices: [{ message: { content: pieces.join("") }, logprobs: { content } }] });
+    };
+    const scrubbed = bodyScrubber([KEY])(bodyOf(halves));
+    expect(scrubbed).not.toMatch(/synthetic|456789|115,107|4711/);
+    expect([scrubbed.length, payloadsOf(scrubbed).problem]).toEqual([bodyOf(halves).length, undefined]);
+    expect(bodyScrubber([KEY])(bodyOf(["No", "ne"]))).toBe(bodyOf(["No", "ne"]));
+  });
+
   test("is sought in a body of millions of escapes", () => {
     const body = `data: "${'\\"'.repeat(8_000_000)}`;
     expect(bodyScrubber([KEY])(body) === body).toBe(true);
