@@ -28,16 +28,17 @@ export function differencesOf(
     tests.map((test): [string, Difference] => {
       const { id, better } = test.definition;
       const figures = { delta: rounded(test.delta), p: Number(test.p.toPrecision(4)) };
-      if (real.has(test)) {
-        const side = test.isHigher === (better === "higher") ? "better" : "worse";
-        return [id, { ...figures, status: better === "neither" ? "differs" : side }];
-      }
+      if (real.has(test)) return [id, { ...figures, status: directionOf(better, test.isHigher) }];
       // At Holm's strictest level, so that the figure holds, and stays put, whatever other metrics do.
       const detectable = test.detectable(level / tests.length);
       return [id, { ...figures, status: "same", detectable: detectable && roundedUp(detectable) }];
     }),
   );
 }
+
+/** What a real difference means. */
+export const directionOf = (better: Definition["better"], isHigher: boolean) =>
+  better === "neither" ? "differs" : isHigher === (better === "higher") ? "better" : "worse";
 
 /** An estimate deserves no more than whole points, or tenths of one. */
 function roundedUp(share: number): number {

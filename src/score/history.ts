@@ -3,7 +3,7 @@ import { naturalOrder } from "../base/text.js";
 import { isNamedDefect } from "../faults/index.js";
 import type { Definition, Rate } from "../metrics/definitions.js";
 import { NEED_A_BASELINE } from "../metrics/definitions.js";
-import { differencesOf } from "../metrics/differences.js";
+import { differencesOf, directionOf } from "../metrics/differences.js";
 import { measureAll } from "../metrics/measure.js";
 import { byCase, pairCases } from "../samples/pairs.js";
 import type { Recording, Sample } from "../samples/sample.js";
@@ -11,7 +11,12 @@ import type { RunCounts } from "../stats/change-points.js";
 import { changePoints, totalsOf } from "../stats/change-points.js";
 import { ALPHA } from "../stats/holm.js";
 import { withoutRun } from "../trace/paths.js";
-import { distanceReasons, OUTPUT_DISTANCE, outputDistance } from "./baseline/output-distance.js";
+import {
+  distanceReasons,
+  isFingerprint,
+  OUTPUT_DISTANCE,
+  outputDistance,
+} from "./baseline/output-distance.js";
 import type { ScoreOptions } from "./options.js";
 import type { Change, History, VendorResult } from "./result.js";
 import type { Reason } from "./vendor-verdict.js";
@@ -59,7 +64,9 @@ export function historyOf(
       earlier.flatMap(({ samples }) => samples).sort((a, b) => naturalOrder(a.case, b.case)),
     ).pairs;
   const latest = differencesOf(definitions, against(runs.slice(0, -1)), LATEST_LEVEL);
-  const distance = outputDistance(against(runs.slice(-1 - FINGERPRINT_RUNS, -1)));
+  const distance = last.samples.some(isFingerprint)
+    ? outputDistance(against(runs.slice(-1 - FINGERPRINT_RUNS, -1)))
+    : undefined;
   if (typeof distance === "object") latest[OUTPUT_DISTANCE] = distance;
   const withoutThresholds = definitions.map((definition) => ({ ...definition, threshold: undefined }));
   return {
@@ -69,7 +76,7 @@ export function historyOf(
         differences: latest,
         from: "its earlier runs",
       }),
-      ...distanceReasons(latest[OUTPUT_DISTANCE], "those of the runs before"),
+      ...distanceReasons(distance, "those of the runs before"),
     ],
   };
 }
@@ -92,9 +99,7 @@ function changesIn(runs: Recording[], definitions: Definition[]): Change[] {
         totalsOf(counts.slice(all[i - 1], at)),
         totalsOf(counts.slice(at, all[i + 1])),
       ];
-      const isHigher = after.hits * before.num > before.hits * after.num;
-      const status =
-        better === "neither" ? "differs" : isHigher === (better === "higher") ? "better" : "worse";
+      const status = directionOf(better, after.hits * before.num > before.hits * after.num);
       return { at, change: { id, since: runs[at]?.vendor ?? "", status, before, after } satisfies Change };
     }),
   );

@@ -99,6 +99,19 @@ describe("output distance", () => {
     ]);
   });
 
+  test("a nightly fingerprint that cannot tell does not pass", async () => {
+    const out = folder();
+    const { baseUrl } = await vendor(model({ logprobs: "ignored", field: "reasoning" }));
+    for (const run of ["n0", "n1", "n2"])
+      await record("fingerprint", { baseUrl, model: "m", vendor: "acme", run, out, loops: 1 });
+    expect((await scorePaths([out])).vendors["acme@n2"]).toMatchObject({
+      verdict: "incomplete",
+      reasons: [
+        expect.stringContaining("cannot tell whether its outputs differ from those of the runs before"),
+      ],
+    });
+  });
+
   test("one loop a side cannot tell", async () => {
     const { baseUrl } = await vendor(model());
     expect((await compared({ official: baseUrl, acme: baseUrl }, 1)).acme.reasons).toEqual([

@@ -21,7 +21,7 @@ const CERTAIN = -0.001;
 /** A quarter of the suite goes without log-probabilities, and must be enough where those are refused. */
 const LEAST_SHARE = 0.2;
 
-const isFingerprint = ({ facts }: Sample) => facts.checkTypes.includes("fingerprint");
+export const isFingerprint = ({ facts }: Sample) => facts.checkTypes.includes("fingerprint");
 
 export const fingerprintNotes = (samples: Sample[]) =>
   samples.some(isFingerprint)
@@ -92,9 +92,7 @@ export function distanceReasons(
   from = "the baseline's",
 ): Reason[] {
   if (typeof distance === "string")
-    return incomplete(
-      `the fingerprint cannot tell whether its outputs differ from the baseline's: ${distance}`,
-    );
+    return incomplete(`the fingerprint cannot tell whether its outputs differ from ${from}: ${distance}`);
   return distance?.status === "differs"
     ? [
         {
