@@ -43,6 +43,21 @@ export function perObject<K extends object, V>(compute: (key: K) => V): (key: K)
   };
 }
 
+/** `perObject` for the lists that requests share. A short one is worked through faster than it is remembered. */
+export function perLongList<T, V>(compute: (list: T[]) => V): (list: T[]) => V {
+  const remembered = perObject(compute);
+  return (list) => (list.length > 4 ? remembered(list) : compute(list));
+}
+
+/** Remembers the result for the latest argument alone. */
+export function perLatest<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  let latest: { key: K; value: V } | undefined;
+  return (key) => {
+    if (latest?.key !== key) latest = { key, value: compute(key) };
+    return latest.value;
+  };
+}
+
 /** Remembers up to `size` results, and starts again when full. */
 export function memoized<V>(size: number, compute: (key: string) => V): (key: string) => V {
   const known = new Map<string, V>();

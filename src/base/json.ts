@@ -1,4 +1,3 @@
-import { perObject } from "./collections.js";
 import { hasTooManyValues } from "./json-size.js";
 import { LIMITS } from "./limits.js";
 
@@ -31,20 +30,21 @@ export function isTooDeep(value: Json | undefined, room: number = LIMITS.jsonDep
   if (typeof value !== "object" || value === null) return false;
   if (room === 0) return true;
   if (Array.isArray(value)) {
-    const isKnownShallow = value.length > 8 && room >= ROOM_IN_A_REQUEST && isShallow(value);
+    const isKnownShallow = room >= ROOM_IN_A_REQUEST && shallowLists.has(value);
     return !isKnownShallow && value.some((child) => isTooDeep(child, room - 1));
   }
   for (const key in value) if (isTooDeep(value[key], room - 1)) return true;
   return false;
 }
 
-/** Lines share their long lists of messages and tools, so each is walked once. */
-const isShallow = perObject((list: Json[]) => !list.some((item) => isTooDeep(item, ROOM_IN_A_REQUEST - 1)));
-const ROOM_IN_A_REQUEST = LIMITS.jsonDepth - 3;
+export const ROOM_IN_A_REQUEST = LIMITS.jsonDepth - 3;
+/** Lists that many lines share, and that are known to fit `ROOM_IN_A_REQUEST`. */
+export const shallowLists = new WeakSet<Json[]>();
 
 /** One text for equal values, whatever the order of their keys. */
 export function canonical(value: unknown): string {
-  return JSON.stringify(value ?? null, (_, child) =>
+  if (typeof value !== "object") return JSON.stringify(value ?? null);
+  return JSON.stringify(value, (_, child) =>
     isObject(child) ? Object.fromEntries(Object.entries(child).sort(([a], [b]) => (a < b ? -1 : 1))) : child,
   );
 }

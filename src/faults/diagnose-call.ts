@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { createScanner } from "jsonc-parser";
-import { perObject } from "../base/collections.js";
+import { perLatest } from "../base/collections.js";
 import { asObject, isObject, isTooDeep, type Json, tryParse } from "../base/json.js";
 import { pathOf, spanAt } from "../base/json-spans.js";
 import type { Span } from "../base/text.js";
@@ -15,7 +15,7 @@ import { findMarker } from "./markers.js";
 import { inCall } from "./place.js";
 
 /** The faults of a reply's invalid calls, by id. Each call has one: the most specific. */
-export const diagnoseCalls = perObject((exchange: Exchange): Map<FaultId, Finding> => {
+export const diagnoseCalls = perLatest((exchange: Exchange): Map<FaultId, Finding> => {
   const found = new Map<FaultId, Finding>();
   for (const inspection of wholeCalls(exchange)) {
     const { flaw, call } = inspection;

@@ -155,6 +155,7 @@ export const LOST_CALLS: Fault[] = [
     advice: "Give each call an id of its own: clients match results to calls by it.",
     detect({ reply }) {
       const { calls } = reply;
+      if (calls.length < 2) return undefined;
       const [id, times] =
         [...tally(calls.flatMap((call) => call.id || []))].find(([, many]) => many > 1) ?? [];
       const last = calls.findLast((call) => call.id === id);

@@ -92,21 +92,25 @@ export const MARKERS: Record<string, Record<MarkerKind, Spelling[]>> = {
 };
 
 /** Call markup also leaks in part, or without its brackets. Only a core that no prose or code has counts alone. */
-function patternOf(text: string, kind: string): string {
+function formsOf(text: string, kind: string): { source: string; least: string } {
   const [, core = ""] = (kind === "call" && /^<[|｜]?([\w▁:]+)[|｜]?>$/.exec(text)) || [];
-  if (/▁|:|section|argument/.test(core)) return `<?[|｜]?${core}[|｜]?>?`;
-  return core && /^<\|.*\|>$/.test(text) ? `<\\|${core}\\|>?|\\|${core}\\|>` : regExpSource(text);
+  if (/▁|:|section|argument/.test(core)) return { source: `<?[|｜]?${core}[|｜]?>?`, least: core };
+  if (core && /^<\|.*\|>$/.test(text))
+    return { source: `<\\|${core}\\|>?|\\|${core}\\|>`, least: `|${core}|` };
+  return { source: regExpSource(text), least: text };
 }
 
 const ALL = Object.entries(MARKERS).flatMap(([family, kinds]) =>
   Object.entries(kinds).flatMap(([kind, spellings]) =>
     spellings.map((spelling) => {
       const [text, next] = typeof spelling === "string" ? [spelling] : spelling;
-      return { family, kind, pattern: new RegExp(`(?:${patternOf(text, kind)})(?=${next?.source ?? ""})`) };
+      const { source, least } = formsOf(text, kind);
+      return { family, kind, least, pattern: new RegExp(`(?:${source})(?=${next?.source ?? ""})`) };
     }),
   ),
 );
-const ANY = new RegExp(ALL.map(({ pattern }) => pattern.source).join("|"));
+/** Rules out most texts at once. Plain texts alone, as V8 joins those into one fast search. */
+const ANY = new RegExp(ALL.map(({ least }) => regExpSource(least)).join("|"));
 
 /** The first marker of these kinds in a text. One that the request itself quotes is no evidence. */
 export function findMarker(text: string, prompt: Prompt, ...kinds: MarkerKind[]): Sighting | undefined {

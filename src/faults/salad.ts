@@ -34,11 +34,11 @@ const WINDOW = 600;
  * A stretch in which words change their script midway, as random tokens do, in several scripts that the request
  * does not use. A list of translations changes script too, but only between words.
  */
-export function findSalad(text: string, { turns }: Prompt): Sighting | undefined {
+export function findSalad(text: string, prompt: Prompt): Sighting | undefined {
   // Three scripts besides Latin must include one of these alphabets.
   if (!/[\u0370-\u10ff]/.test(text)) return undefined;
   const isAsked = memoized(SCRIPTS.length, (script) =>
-    turns.some((turn) => turn.role !== "assistant" && SCRIPTS[Number(script)]?.test(turn.text)),
+    prompt.turns.some((turn) => turn.role !== "assistant" && SCRIPTS[Number(script)]?.test(turn.text)),
   );
   let joins: { at: number; scripts: number[] }[] = [];
   let last = { script: LATIN, end: -1 };

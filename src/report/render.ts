@@ -36,16 +36,26 @@ export async function renderReport(
   if (formats.includes("csv")) files.set("verdicts.csv", { [Symbol.iterator]: () => csvLines(scoring) });
   if (formats.includes("junit")) files.set("junit.xml", junitOf(current));
   if (formats.includes("md") || formats.includes("html")) {
-    // Handlebars, chart.js and the canvas take a while to load, so only the formats that need them do.
     const evidence = evidenceIn(scoring.verdicts);
-    const markdown = formats.includes("md") ? await import("./markdown.js") : undefined;
-    const html = formats.includes("html") ? await import("./html.js") : undefined;
-    for (const [name, content] of (await markdown?.markdownFiles(current, evidence)) ?? [])
-      files.set(name, content);
-    if (html) files.set("report.html", html.htmlOf(current, evidence));
+    const { markdown, html } = await loadRenderers(formats);
+    // The page is rendered while other threads encode the Markdown's charts.
+    const [markdownFiles = [], page] = await Promise.all([
+      markdown?.markdownFiles(current, evidence),
+      html?.htmlOf(current, evidence),
+    ]);
+    for (const [name, content] of markdownFiles) files.set(name, content);
+    if (page) files.set("report.html", page);
   }
   files.set("report.json", `${JSON.stringify(report, null, 2)}\n`);
   return files;
+}
+
+/** Handlebars, chart.js and the canvas take a while to load, so only the formats that need them do. */
+export async function loadRenderers(formats: readonly Format[]) {
+  return {
+    markdown: formats.includes("md") ? await import("./markdown.js") : undefined,
+    html: formats.includes("html") ? await import("./html.js") : undefined,
+  };
 }
 
 function* jsonLines(verdicts: Iterable<Verdict>): Generator<string> {

@@ -52,7 +52,8 @@ export function checkBlock(block: Block, source: Source, rulebook: Rulebook): Ch
   return result;
 }
 
-function originOf({ kind, vendor, suite, plan, concurrency, ...trace }: Trace): string {
+function originOf(trace: Trace): string {
+  const { kind, vendor, suite, plan, concurrency } = trace;
   const model = trace.model ?? promptOf(trace).model;
   return JSON.stringify({
     referee: kind === "referee",
@@ -70,7 +71,7 @@ function checkLine(
   { bytes, line, offset }: Line,
   rulebook: Rulebook,
 ): CheckedLine {
-  const { reply, facts, detail, grades, promptSum, shapeSum, promptLength } = checkTrace(
+  const { reply, facts, detail, grades, request } = checkTrace(
     trace,
     rulebook.bySuite.get(trace.suite) ?? rulebook,
   );
@@ -83,10 +84,10 @@ function checkLine(
     detail: JSON.stringify(detail),
     grades,
     lineSum: checksum(bytes),
-    promptSum,
-    shapeSum,
+    promptSum: request.promptSum,
+    shapeSum: request.shapeSum,
     outputSum: outputSumOf(reply),
-    promptLength,
+    promptLength: request.promptLength,
     promptTokens: reply.usage.prompt,
     cachedTokens: reply.finalUsage?.cached,
     completionTokens: reply.usage.completion,

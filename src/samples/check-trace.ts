@@ -35,7 +35,7 @@ export function checkTrace(trace: Trace, rulebook: Rulebook) {
   const ruled = rulebook.rules === "minimax" ? asMinimaxReads(exchange) : exchange;
   const { detail, hits, grades, tokenRelation } =
     trace.kind === "referee" ? NOTHING_FOUND : examineAlone(exchange, ruled, rulebook);
-  const { settings, replaysReasoning, ...sums } = requestFacts(prompt);
+  const request = requestFacts(prompt);
 
   const judged = {
     outcome: reply.outcome,
@@ -58,8 +58,8 @@ export function checkTrace(trace: Trace, rulebook: Rulebook) {
     hits,
     failed: failedChecks(detail),
     faults: detail.faults.map(({ id }) => id),
-    settings,
-    replaysReasoning,
+    settings: request.settings,
+    replaysReasoning: request.replaysReasoning,
     tokeniser: grades?.bleu && bleuTokeniser(referencesOf(labels)),
     referenceKind: grades && referenceKind(referencesOf(labels)[0] ?? ""),
     lacksAnswer: (detail.checks.answer && !detail.checks.answer.extracted) || undefined,
@@ -71,7 +71,7 @@ export function checkTrace(trace: Trace, rulebook: Rulebook) {
     askedModel: trace.model ?? prompt.model,
     repliedModel: reply.model && clip(reply.model, 100),
   };
-  return { reply, facts, detail, grades, ...sums };
+  return { reply, facts, detail, grades, request };
 }
 
 interface Examined extends Pick<Facts, "hits" | "tokenRelation"> {

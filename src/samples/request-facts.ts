@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { memoized, perObject, sum } from "../base/collections.js";
+import { memoized, perLongList, sum } from "../base/collections.js";
 import { canonical, type Json } from "../base/json.js";
 import { clip } from "../base/text.js";
 import type { Prompt } from "../wire/prompt.js";
@@ -12,8 +12,8 @@ export const checksum = (data: string | Uint8Array, seed = 0) => crc32(data, see
 
 // Lines share these lists (see fast-parse.ts), so each is worked through once.
 const sumOfText = memoized(256, (text) => checksum(toolsKeyOf(JSON.parse(text))));
-const toolsSum = perObject((tools: Json[]) => sumOfText(JSON.stringify(tools)));
-const ofTurns = perObject((turns: Turn[]) => ({
+const toolsSum = perLongList((tools: Json[]) => sumOfText(JSON.stringify(tools)));
+const ofTurns = perLongList((turns: Turn[]) => ({
   promptSum: checksum(turns.at(-1)?.text ?? ""),
   promptLength: sum(turns.map(({ text }) => text.length)),
   replaysReasoning: turns.some(
@@ -25,5 +25,12 @@ const ofTurns = perObject((turns: Turn[]) => ({
 export function requestFacts({ turns, toolDeclarations, settings: given }: Prompt) {
   const settings: Record<string, string> = {};
   for (const key in given) settings[key] = clip(canonical(given[key]), 60);
-  return { ...ofTurns(turns), shapeSum: toolsSum(toolDeclarations) ^ turns.length, settings };
+  const { promptSum, promptLength, replaysReasoning } = ofTurns(turns);
+  return {
+    promptSum,
+    promptLength,
+    replaysReasoning,
+    shapeSum: toolsSum(toolDeclarations) ^ turns.length,
+    settings,
+  };
 }

@@ -39,6 +39,9 @@ export interface Scan {
 /** Below this, starting workers costs more than they save. */
 const WORTH_WORKERS = 48 * MiB;
 
+/** How far reading may run ahead of each worker, as it does while that one starts. */
+const BLOCKS_AHEAD = 24;
+
 export async function scan(sources: Source[], options: ScanOptions = {}): Promise<Scan> {
   const { rules, plugins, answerPath, metrics, suiteMetrics, onProgress } = options;
   const settings = { rules, plugins, answerPath, metrics, suiteMetrics };
@@ -81,7 +84,7 @@ export async function scan(sources: Source[], options: ScanOptions = {}): Promis
         // A failure surfaces when its turn comes.
         checked.catch(() => {});
         queue.push([source, checked]);
-        await collectDownTo(jobs === 1 ? 0 : jobs * 3);
+        await collectDownTo((jobs - 1) * BLOCKS_AHEAD);
       }
       hashes.set(source, isWhole || source.bytes ? hash.digest("hex") : await hashFile(source.path));
     }

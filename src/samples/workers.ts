@@ -11,24 +11,35 @@ interface Workers {
   close(): Promise<void>;
 }
 
-export async function startWorkers(jobs: number, settings: Settings, rulebook: Rulebook): Promise<Workers> {
-  if (jobs === 1)
-    return { check: async (block, source) => checkBlock(block, source, rulebook), close: async () => {} };
+/** Enough that a worker is never idle while this thread checks a block of its own. */
+const BLOCKS_PER_WORKER = 4;
 
+/** This thread is one of the `jobs`: it takes a block whenever the others have enough. */
+export async function startWorkers(jobs: number, settings: Settings, rulebook: Rulebook): Promise<Workers> {
+  const others = jobs - 1;
+  const pool = others > 0 && (await startPool(others));
+  let pending = 0;
+  return {
+    async check(block, source) {
+      if (!pool || pending === others * BLOCKS_PER_WORKER) return checkBlock(block, source, rulebook);
+      const task: Task = { block, source: { ...source, bytes: undefined }, settings };
+      pending++;
+      return pool.run(task, { transferList: [block.bytes.buffer as ArrayBuffer] }).finally(() => pending--);
+    },
+    close: async () => (pool ? pool.destroy() : undefined),
+  };
+}
+
+async function startPool(threads: number) {
   const { Tinypool } = await import("tinypool");
-  const pool = new Tinypool({
+  return new Tinypool({
     filename: packageFile("dist/samples/worker.js"),
     // A host program's flags, such as --eval, are not for a worker.
     execArgv: [],
-    minThreads: jobs,
-    maxThreads: jobs,
-    concurrentTasksPerWorker: 2,
+    // The stack of the main thread, so that what overflows it is not judged on any thread.
+    resourceLimits: { stackSizeMb: 1.15 },
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: BLOCKS_PER_WORKER,
   });
-  return {
-    check(block, source) {
-      const task: Task = { block, source: { ...source, bytes: undefined }, settings };
-      return pool.run(task, { transferList: [block.bytes.buffer as ArrayBuffer] });
-    },
-    close: () => pool.destroy(),
-  };
 }

@@ -1,13 +1,14 @@
 /**
- * The scorer's one shortcut. Nearly all of a line is `messages` and `tools`, which every loop and
+ * Nearly all of a line is `messages` and `tools`, which every loop and
  * vendor repeats byte for byte, so each such list is parsed once.
  *
  * The list is swapped for a marker and the rest is parsed. If the marker then stands where the list
  * belongs, the list stood in the place of a value; being valid JSON itself, it leaves the line as
  * valid as the rest. Otherwise the line is parsed whole. Either way the result is `JSON.parse`'s.
  */
+
 import { randomUUID } from "node:crypto";
-import { asObject, type Json, tryParse } from "../base/json.js";
+import { asObject, isTooDeep, type Json, ROOM_IN_A_REQUEST, shallowLists, tryParse } from "../base/json.js";
 import { MiB } from "../base/limits.js";
 
 /** Of each group, the first that a line has. A key that it lacks costs a search of the whole line. */
@@ -15,6 +16,7 @@ const KEYS = [["messages", "input"], ["tools"]];
 const WORTH_KEEPING = 2048;
 const KEPT_BYTES = 32 * MiB;
 const KEPT_LISTS = 512;
+const KEPT_CONVERSATIONS = 64;
 const SPACE = 32;
 const QUOTE = 34;
 const COMMA = 44;
@@ -27,8 +29,10 @@ const MARKER = randomUUID();
 interface List {
   bytes: Buffer;
   value: Json[];
+  hasGrown: boolean;
 }
-const kept: List[] = [];
+/** The one that changed last comes first. */
+let kept: List[] = [];
 let keptBytes = 0;
 
 export function fastParse(line: Buffer): Json {
@@ -93,14 +97,44 @@ function learn(line: Buffer, start: number): List | undefined {
     end - start >= WORTH_KEEPING &&
     end - start <= KEPT_BYTES &&
     tryParse(`[${line.toString("utf8", rest, end)}`);
-  if (!Array.isArray(added) || added.length === 0) return undefined;
+  if (!Array.isArray(added) || added.length === 0 || isTooDeep(added, ROOM_IN_A_REQUEST)) return undefined;
 
-  const list = { bytes: Buffer.from(line.subarray(start, end)), value: (earlier?.value ?? []).concat(added) };
-  keptBytes += list.bytes.length - (earlier?.bytes.length ?? 0);
-  kept[earlier ? kept.indexOf(earlier) : kept.length] = list;
-  // Lists that only grow must not fill the memory.
-  if (keptBytes > 2 * KEPT_BYTES) [kept.length, keptBytes] = [0, 0];
+  const list = {
+    bytes: copyOf(line.subarray(start, end), earlier?.bytes),
+    value: (earlier?.value ?? []).concat(added),
+    hasGrown: earlier !== undefined,
+  };
+  shallowLists.add(list.value);
+  keep(list, earlier);
   return list;
+}
+
+/** Written over the list that it continues, if that has room. One that grows gets room to grow again. */
+function copyOf(bytes: Buffer, earlier: Buffer | undefined): Buffer {
+  const fits = earlier && earlier.buffer.byteLength >= bytes.length;
+  const copy = Buffer.from(
+    fits ? earlier.buffer : new ArrayBuffer(bytes.length * (earlier ? 2 : 1)),
+    0,
+    bytes.length,
+  );
+  const same = fits ? earlier.length - 1 : 0;
+  bytes.copy(copy, same, same);
+  return copy;
+}
+
+/** A conversation that has ended never comes again, so those that grew longest ago make room. */
+function keep(list: List, replaced: List | undefined): void {
+  let conversations = 0;
+  keptBytes = 0;
+  kept = [list, ...kept].filter((each) => {
+    if (
+      each === replaced ||
+      (each.hasGrown && (++conversations > KEPT_CONVERSATIONS || keptBytes > KEPT_BYTES))
+    )
+      return false;
+    keptBytes += each.bytes.buffer.byteLength;
+    return true;
+  });
 }
 
 /** `start` is inside the list, between its items. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../base/json.js";
+import type { Json, JsonObject } from "../base/json.js";
 import type { Members } from "../base/json-text.js";
 import type { Template } from "./body-template.js";
 import type { Payloads } from "./payloads.js";
@@ -26,6 +26,8 @@ export interface Api {
   toChat(body: JsonObject): JsonObject;
   /** Where the first tool's schema stands in a request. */
   schemaPath?: (string | number)[];
+  /** Parses the events of one stream, faster than one by one and to the same effect on `readReply`. */
+  eventParser?(): (text: string) => Json | undefined;
   readReply(payloads: Payloads, answerPath: string | undefined): Decoded;
 }
 

@@ -9,7 +9,9 @@ export function toolsIn({ tools, functions, messages }: JsonObject): Map<string,
     ...asArray(tools),
     ...asArray(functions).map((each) => ({ function: each })),
     // Kimi K3 takes tools in a system message too.
-    ...asArray(messages).flatMap((message) => asArray(asObject(message).tools)),
+    ...asArray(messages)
+      .filter((message) => asObject(message).tools)
+      .flatMap((message) => asArray(asObject(message).tools)),
   ];
   const byName = new Map<string, Tool>();
   for (const tool of declared.map(asObject)) {

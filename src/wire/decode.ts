@@ -15,8 +15,9 @@ export function decodeReply(trace: Trace, answerPath?: string): Reply {
     return toReply(trace, nothingDecoded({ kind: "http", message, code: errorCodeIn(response.body) }));
   }
 
-  const payloads = payloadsOf(response.body);
-  const decoded = apiOf(trace).readReply(payloads, answerPath ?? trace.answer_path);
+  const api = apiOf(trace);
+  const payloads = payloadsOf(response.body, api.eventParser?.());
+  const decoded = api.readReply(payloads, answerPath ?? trace.answer_path);
   const brokeOff: Problem | undefined = error && { kind: "cut", message: `the body broke off (${failure})` };
   // The vendor's own error says most; then the first thing that went wrong on the way in.
   const problems = [brokeOff, payloads.problem, decoded.problem];
@@ -36,17 +37,17 @@ function toReply(trace: Trace, decoded: Decoded, streamed = false): Reply {
   const { problem, ending, content, refusal, firstOutput } = decoded;
   const { answer, thinking, strayCloser } = splitThinking(content);
   const status = trace.response?.status;
-  // A copy of an object with so many optional fields is slow.
-  return Object.assign(decoded, {
-    outcome: !problem ? "ok" : status === 400 && !trace.error ? "rejected" : "error",
-    status,
-    streamed,
-    called: ending === "calls" || isNamedCall(trace, decoded),
-    answer: content ? answer : (refusal?.trim() ?? ""),
-    reasoning: [fieldReasoning(decoded), thinking].filter(Boolean).join("\n"),
-    strayCloser,
-    firstTokenMs: streamed && firstOutput ? arrivalOf(trace, firstOutput) : undefined,
-  } as const);
+  // Filled in place, as a spread or `Object.assign` takes longer than decoding a short reply.
+  const reply = decoded as Reply;
+  reply.outcome = !problem ? "ok" : status === 400 && !trace.error ? "rejected" : "error";
+  reply.status = status;
+  reply.streamed = streamed;
+  reply.called = ending === "calls" || isNamedCall(trace, decoded);
+  reply.answer = content ? answer : (refusal?.trim() ?? "");
+  reply.reasoning = [fieldReasoning(decoded), thinking].filter(Boolean).join("\n");
+  reply.strayCloser = strayCloser;
+  reply.firstTokenMs = streamed && firstOutput ? arrivalOf(trace, firstOutput) : undefined;
+  return reply;
 }
 
 /** The reasoning that came outside the content. Vendors often send the same text in two fields. */

@@ -27,7 +27,7 @@ const TOO_MANY_EVENTS = `longer than the limit of ${count(LIMITS.streamEvents, "
 
 export const quote = (text: string) => clip(oneLine(clip(text, 2000)), 300);
 
-export function payloadsOf(body: string): Payloads {
+export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
   const payloads: Payloads = { streamed: isEventStream(body), values: [], done: false };
   const tooLarge = (what: string): Payloads => ({
     ...payloads,
@@ -36,10 +36,10 @@ export function payloadsOf(body: string): Payloads {
   });
   if (hasTooManyValues(body)) return tooLarge(TOO_MANY_VALUES);
   const take = (text: string, problem: Problem["kind"], what: string) => {
-    const value = tryParse(text);
+    const value = payloads.streamed ? parseEvent(text) : tryParse(text);
     if (value === undefined)
       payloads.problem ??= { kind: problem, message: `${what}: ${quote(text) || "it is empty"}` };
-    else if (isTooDeep(value))
+    else if (text.length > 2 * LIMITS.jsonDepth && isTooDeep(value))
       payloads.problem ??= { kind: "unreadable", message: `the body is ${TOO_DEEP}` };
     else payloads.values.push({ value, text });
   };
@@ -93,16 +93,17 @@ function wordsOf({ error, message, detail, base_resp }: JsonObject): string | un
   );
 }
 
+const ABORTED = new Set<unknown>(["error", "abort", "insufficient_system_resource"]);
+const withError = (part: JsonObject) => ((part.error ?? null) === null ? undefined : part);
+
 /** An error that was sent with a 2xx status. */
 export function innerError(payload: JsonObject, choice: JsonObject = {}): Problem | undefined {
-  const failed = [payload, choice, asObject(payload.x_groq)].find(
-    ({ error }) => error !== undefined && error !== null,
-  );
+  const failed = withError(payload) ?? withError(choice) ?? withError(asObject(payload.x_groq));
   const status = asObject(payload.base_resp).status_code ?? 0;
   const { finish_reason, native_finish_reason } = choice;
   const isAborted =
-    /^(error|abort|insufficient_system_resource)$/.test(asString(finish_reason) ?? "") ||
-    /error$/i.test(asString(native_finish_reason) ?? "");
+    ABORTED.has(finish_reason) ||
+    (typeof native_finish_reason === "string" && /error$/i.test(native_finish_reason));
   if (!failed && status === 0 && !isAborted) return undefined;
   const code = asObject(failed?.error).code ?? failed?.error_type ?? (status || undefined);
   const words =

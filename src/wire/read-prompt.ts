@@ -4,7 +4,8 @@ import { textAt } from "../base/json-text.js";
 import type { Trace } from "../trace/format.js";
 import { apiOf } from "./apis.js";
 import { hidesToolsIn, offSwitchIn, toolChoiceIn, toolsIn } from "./chat-options.js";
-import type { Prompt, Tool } from "./prompt.js";
+import type { Prompt, Tool, ToolChoice } from "./prompt.js";
+import type { Turn } from "./turns.js";
 import { turnsOf } from "./turns.js";
 
 type Request = Pick<Trace, "format" | "request"> & Partial<Pick<Trace, "case" | "requestText">>;
@@ -15,6 +16,8 @@ export const promptOf = (trace: Request): Prompt => new ChatPrompt(trace);
 class ChatPrompt implements Prompt {
   readonly #trace: Request;
   readonly #chat: JsonObject;
+  #turns: Turn[] | undefined;
+  #toolChoice: ToolChoice | undefined;
   #tools: Map<string, Tool> | undefined;
   #strings: string[] | undefined;
 
@@ -28,7 +31,8 @@ class ChatPrompt implements Prompt {
   }
 
   get turns() {
-    return turnsOf(asArray(this.#chat.messages));
+    this.#turns ??= turnsOf(asArray(this.#chat.messages));
+    return this.#turns;
   }
 
   get tools() {
@@ -45,7 +49,8 @@ class ChatPrompt implements Prompt {
   }
 
   get toolChoice() {
-    return toolChoiceIn(this.#chat);
+    this.#toolChoice ??= toolChoiceIn(this.#chat);
+    return this.#toolChoice;
   }
 
   get cap() {
@@ -96,7 +101,8 @@ class ChatPrompt implements Prompt {
 
   get settings() {
     const settings: JsonObject = {};
-    for (const key of SAMPLING) if ((this.#chat[key] ?? null) !== null) settings[key] = this.#chat[key];
+    for (const key in this.#chat)
+      if (SAMPLING.has(key) && (this.#chat[key] ?? null) !== null) settings[key] = this.#chat[key];
     return settings;
   }
 
@@ -118,9 +124,11 @@ export function chatOf(trace: Request): JsonObject {
 }
 
 const NO_TOOLS: Json[] = [];
-const SAMPLING = `temperature top_p top_k min_p presence_penalty frequency_penalty repetition_penalty
+const SAMPLING = new Set(
+  `temperature top_p top_k min_p presence_penalty frequency_penalty repetition_penalty
   max_tokens max_completion_tokens max_new_tokens
-  thinking enable_thinking chat_template_kwargs reasoning_effort reasoning`.split(/\s+/);
+  thinking enable_thinking chat_template_kwargs reasoning_effort reasoning`.split(/\s+/),
+);
 
 const stringsOf = (value: Json | undefined): string[] =>
   typeof value === "string"

@@ -86,8 +86,29 @@ export interface Reply extends Omit<Decoded, "firstOutput"> {
   firstTokenMs?: number;
 }
 
+/** Every field is there from the start: replies of one shape are read several times faster than of many. */
 export function nothingDecoded(problem?: Problem): Decoded {
-  return { problem, content: "", reasoningFields: {}, calls: [], usage: {} };
+  return {
+    problem,
+    finish: undefined,
+    ending: undefined,
+    content: "",
+    refusal: undefined,
+    reasoningFields: {},
+    calls: [],
+    hasOtherOutput: undefined,
+    usage: {},
+    finalUsage: undefined,
+    hasLegacyCall: undefined,
+    model: undefined,
+    id: undefined,
+    choices: undefined,
+    hasLogprobs: undefined,
+    firstLogprobs: undefined,
+    brokenSequence: undefined,
+    isContentResent: undefined,
+    firstOutput: undefined,
+  };
 }
 
 const FINISH_WORDS: Record<Ending, string[]> = {

@@ -1,4 +1,4 @@
-import { perObject } from "../base/collections.js";
+import { perLongList } from "../base/collections.js";
 import type { Json, JsonObject } from "../base/json.js";
 import { asArray, asObject, asString } from "../base/json.js";
 import type { Members } from "../base/json-text.js";
@@ -27,7 +27,7 @@ export interface Turn extends ShownTurn {
 }
 
 /** The turns of a list of chat messages. Samples share such lists, so each is read once. */
-export const turnsOf = perObject((messages: Json[]) => messages.map(turnOf));
+export const turnsOf = perLongList((messages: Json[]) => messages.map(turnOf));
 
 function turnOf(message: Json): Turn {
   const { role, content, tool_calls, reasoning, reasoning_content, reasoning_details } = asObject(message);

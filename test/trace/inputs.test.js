@@ -217,6 +217,27 @@ describe("the fast path gives what JSON.parse gives", () => {
     },
   );
 
+  test("for more conversations than it keeps, which grow in turn and sometimes go back", () => {
+    for (const turns of [1, 2, 3, 9, 4, 10])
+      for (const agent of Array(70).keys()) {
+        const said = times(turns, (turn) => ({ content: `${agent} ${turn} ${"long ".repeat(500)}` }));
+        agrees(JSON.stringify({ request: { body: { messages: said, tools: said.slice(0, 2) } } }));
+      }
+  });
+
+  test("and hides no nesting that a conversation gains", async () => {
+    const first = { role: "user", content: "long ".repeat(600) };
+    const deep = JSON.parse(`${"[".repeat(197)}${"]".repeat(197)}`);
+    const { report } = await scoreLines(
+      [[first], [first, deep[0]], [first, deep[0], deep]].map((messages, id) =>
+        trace({ id, request: { messages } }),
+      ),
+    );
+    expect(report.unreadable.listed).toMatchObject([
+      { line: 3, problem: expect.stringContaining("nested deeper") },
+    ]);
+  });
+
   test("and shares a list between lines", () => {
     const [first, second] = [line, line.replace('"m"', '"n"')].map(
       (text) => fastParse(Buffer.from(text)).request.body,

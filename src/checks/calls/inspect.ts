@@ -1,4 +1,4 @@
-import { perObject } from "../../base/collections.js";
+import { perLatest } from "../../base/collections.js";
 import { isObject, isTooDeep, type Json, type JsonObject, TOO_DEEP } from "../../base/json.js";
 import { clip } from "../../base/text.js";
 import type { Prompt, Tool } from "../../wire/prompt.js";
@@ -33,7 +33,7 @@ export function schemaFlaw({ parameters }: Tool): string | undefined {
 }
 
 /** Every call of a reply, held against its tool. The check and the faults share the work. */
-export const inspectCalls = perObject(({ prompt, reply }: Exchange): Inspection[] =>
+export const inspectCalls = perLatest(({ prompt, reply }: Exchange): Inspection[] =>
   reply.calls.map((call) => inspect(call, prompt)),
 );
 

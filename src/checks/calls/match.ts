@@ -1,3 +1,4 @@
+import { perLatest } from "../../base/collections.js";
 import type { Json, JsonObject } from "../../base/json.js";
 import { asObject, canonical, isEqual, isTooDeep, tryParse } from "../../base/json.js";
 import type { Call } from "../../wire/reply.js";
@@ -8,8 +9,9 @@ export interface ExpectedCall {
   arguments?: JsonObject;
 }
 
-export const argumentsOf = ({ arguments: given }: Call) =>
-  typeof given === "string" ? tryParse(given) : given;
+export const argumentsOf = perLatest(({ arguments: given }: Call) =>
+  typeof given === "string" ? tryParse(given) : given,
+);
 
 /** Arguments that cannot be compared as JSON stand as their text. */
 export function comparableArguments(call: Call): Json {

@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { score } from "../../api/score.js";
 import { checkReport } from "../../audit/check.js";
 import { InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
 import { partialBaselines } from "../../catalog/locate.js";
 import { withoutSuperseded } from "../../report/current.js";
-import { checkFormats } from "../../report/render.js";
+import { checkFormats, loadRenderers } from "../../report/render.js";
 import { writeReport } from "../../report/write.js";
 import type { Rules } from "../../samples/rulebook.js";
 import type { ScoreOptions } from "../../score/options.js";
@@ -14,9 +13,9 @@ import type { Price, Report, Scoring } from "../../score/result.js";
 import { Progress } from "../progress.js";
 import { summary } from "../summary.js";
 import { EXIT, exitWith, print, warn } from "../terminal.js";
+import { retuneCollector, tuneEngine } from "../tune-engine.js";
 
-// On a large machine V8 lets garbage grow to three times the samples that are held before it collects.
-setFlagsFromString("--heap-growing-percent=50");
+tuneEngine();
 
 export interface GateFlags {
   gate?: boolean;
@@ -94,8 +93,15 @@ export async function scoreAndWrite(
 ): Promise<void> {
   const render = { formats: checkFormats(formats) };
   const progress = new Progress({ onlyIfLong: true });
-  const onProgress = (share: number) => progress.update("scoring", share, `${Math.floor(100 * share)}%`);
-  const scoring = await score(inputs, { ...options, onProgress }).finally(() => progress.stop());
+  const onProgress = (share: number) => {
+    retuneCollector();
+    progress.update("scoring", share, `${Math.floor(100 * share)}%`);
+  };
+  // After the scan no other thread would have work, so the renderers load during it.
+  const [scoring] = await Promise.all([
+    score(inputs, { ...options, onProgress }).finally(() => progress.stop()),
+    loadRenderers(render.formats),
+  ]);
   const files = await writeReport(scoring, out, render);
 
   const reports = files

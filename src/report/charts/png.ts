@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Canvas from "canvas";
+import type { Plugin } from "chart.js";
 import type * as NodeCanvas from "chartjs-node-canvas";
 import { packageFile } from "../../base/package.js";
 import { configOf } from "./config.js";
@@ -7,7 +8,7 @@ import type { Figure, Panel } from "./figure.js";
 import { LIGHT } from "./theme.js";
 
 const require = createRequire(import.meta.url);
-const { createCanvas, GlobalFonts, loadImage }: typeof Canvas = require("canvas");
+const { createCanvas, GlobalFonts }: typeof Canvas = require("canvas");
 const { ChartJSNodeCanvas }: typeof NodeCanvas = require(packageFile("dist/vendor/chartjs-node-canvas"));
 
 // Fonts of our own, under names that no system has, give the same bytes on every machine.
@@ -43,24 +44,34 @@ export async function drawFigure({ panels, height }: Figure): Promise<Picture> {
 
   const undrawable: string[] = [];
   for (const [i, panel] of panels.entries()) {
-    const image = await loadImage(drawPanel(withStandIns(panel, undrawable), width, height));
-    const column = i % columns;
-    const row = Math.floor(i / columns);
-    context.drawImage(
-      image,
-      SCALE * (MARGIN + column * (width + GUTTER)),
-      SCALE * (MARGIN + row * (height + MARGIN)),
+    const x = MARGIN + (i % columns) * (width + GUTTER);
+    const y = MARGIN + Math.floor(i / columns) * (height + MARGIN);
+    drawPanel(withStandIns(panel, undrawable), { width, height }, (image) =>
+      context.drawImage(image, SCALE * x, SCALE * y),
     );
   }
   return { png: await sheet.encode("png"), key: undrawable.map((label, i) => `(${i + 1}) ${label}`) };
 }
 
-function drawPanel(panel: Panel, width: number, height: number): Buffer {
+function drawPanel(
+  panel: Panel,
+  { width, height }: { width: number; height: number },
+  paste: (image: Canvas.Canvas) => void,
+): void {
   const { options, plugins = [], ...config } = configOf(panel, THEME);
-  return renderer.renderToBufferSync({
+  const onSheet: Plugin = {
+    id: "sheet",
+    beforeInit: (chart) => chart.resize(width, height),
+    afterRender({ canvas }) {
+      paste(canvas as unknown as Canvas.Canvas);
+      // The renderer goes on to encode a PNG that is not needed.
+      Object.assign(canvas, { width: 1, height: 1 });
+    },
+  };
+  renderer.renderToBufferSync({
     ...config,
     options: { ...options, devicePixelRatio: SCALE },
-    plugins: [...plugins, { id: "size", afterInit: (chart) => chart.resize(width, height) }],
+    plugins: [...plugins, onSheet],
   });
 }
 

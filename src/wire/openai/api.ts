@@ -1,6 +1,7 @@
 import { objectText } from "../../base/json-text.js";
 import type { Api } from "../api.js";
 import { withOptions } from "../api.js";
+import { chunkParser } from "./chunk-parser.js";
 import { decodeOpenAi } from "./reply.js";
 
 /** OpenAI's chat completions, which is also the form that suites are written in. */
@@ -22,5 +23,6 @@ export const openai: Api = {
   },
   toChat: (body) => body,
   schemaPath: ["tools", 0, "function", "parameters"],
+  eventParser: chunkParser,
   readReply: decodeOpenAi,
 };
