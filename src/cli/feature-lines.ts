@@ -1,6 +1,7 @@
 import { groupBy, own } from "../base/collections.js";
 import { listed } from "../base/format.js";
 import { oneLine } from "../base/text.js";
+import { GRAVEST_FIRST } from "../base/verdict-order.js";
 import type { FaultId } from "../faults/ids.js";
 import { isNamedDefect } from "../faults/index.js";
 import { brief } from "../report/view/evidence.js";
@@ -42,7 +43,7 @@ export function changeLines(before: VendorResult, after: VendorResult): string[]
     const old = own(before.features ?? {}, name);
     if (!old || (old.status === now.status && old.verdict === now.verdict)) return [];
     const gravityOf = ({ verdict, status }: FeatureResult) =>
-      2 * ["pass", "warn", "incomplete", "fail"].indexOf(verdict) + Number(status !== "works");
+      Number(status !== "works") - 2 * GRAVEST_FIRST.indexOf(verdict);
     const isKnown = old.status !== "unknown" && now.status !== "unknown";
     const step = isKnown ? Math.sign(gravityOf(now) - gravityOf(old)) : 0;
     return [{ how: ["mended", "changed", "broke"][step + 1], text: `${name} (was ${old.status})` }];

@@ -1,5 +1,5 @@
 import { findRuns } from "../catalog/runs.js";
-import { runName, withoutRun } from "../trace/paths.js";
+import { isRunOf, runName, withoutRun } from "../trace/paths.js";
 import type { Environment } from "./environment.js";
 import { expand } from "./environment.js";
 import type { JobFile } from "./job-file.js";
@@ -28,9 +28,7 @@ export async function runsOf(
   const own = vendors.map(runName);
   const others = bySuite.flatMap((runs) =>
     repeated.flatMap((vendor) => {
-      const earlier = runs.filter(
-        ({ name }) => !own.includes(name) && [name, withoutRun(name)].includes(withoutRun(vendor)),
-      );
+      const earlier = runs.filter(({ name }) => !own.includes(name) && isRunOf(withoutRun(vendor), name));
       // A single earlier run makes no history, and would be gated beside this one.
       return earlier.length > 1 ? earlier : [];
     }),

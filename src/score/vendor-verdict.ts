@@ -1,6 +1,7 @@
 import { mostFrequent, unique } from "../base/collections.js";
 import { exactPercent, metricPercent, points } from "../base/format.js";
 import { count } from "../base/text.js";
+import { GRAVEST_FIRST } from "../base/verdict-order.js";
 import type { FaultId } from "../faults/ids.js";
 import { isNamedDefect, NOT_JUDGED } from "../faults/index.js";
 import type { Definition, Rate } from "../metrics/definitions.js";
@@ -21,7 +22,7 @@ export interface Reason {
 
 export function decide(reasons: Reason[]): Pick<VendorResult, "verdict" | "reasons" | "causes"> {
   const rankOf = ({ verdict, voidsFailures }: Reason) =>
-    voidsFailures ? -1 : ["fail", "incomplete", "warn"].indexOf(verdict);
+    voidsFailures ? -1 : GRAVEST_FIRST.indexOf(verdict);
   const ranked = reasons.toSorted((a, b) => rankOf(a) - rankOf(b));
   return {
     verdict: ranked[0]?.verdict ?? "pass",

@@ -1,11 +1,11 @@
 import { groupBy, mostFrequent, unique } from "../base/collections.js";
 import { count } from "../base/text.js";
 import { expect, judgeTokenRelation, relatedCase } from "../checks/expect.js";
-import type { FaultId } from "../faults/ids.js";
 import { addFault, addResult, withdraw } from "../samples/amend.js";
 import { byCase } from "../samples/pairs.js";
 import type { Sample } from "../samples/sample.js";
 import { isOk } from "../samples/sample.js";
+import { kindOf } from "./features/kinds.js";
 import type { Findings } from "./features/status.js";
 import { findingsOf, uselessFeatures } from "./features/status.js";
 
@@ -19,23 +19,16 @@ export function compareWithin(samples: Sample[]): Findings {
   return findings;
 }
 
-/** Only the dialect of the thinking switch that counts can be ignored wrongly. */
+/** Only the dialect that counts can be ignored wrongly. */
 function spareOtherDialects(samples: Sample[], findings: Findings): void {
-  const counted = findings.get("thinking_switch")?.cases.map(({ id }) => id);
-  for (const sample of counted ? samples : []) {
-    if (sample.facts.feature === "thinking_switch" && !counted?.includes(sample.case))
+  for (const sample of samples.filter(({ facts }) => kindOf(facts.feature).hasDialects)) {
+    if (!findings.get(sample.facts.feature ?? "")?.cases.some(({ id }) => id === sample.case))
       withdraw(sample, expect, ["thinking_switch_ignored", "expectation_missed"]);
   }
 }
 
 /** No tokenizer packs more characters of ordinary text into a token. */
 const MOST_CHARACTERS_A_TOKEN = 8;
-
-/** Of a case that must cost more tokens than another, by its feature. */
-const LOSSES = new Map<string, FaultId>([
-  ["long_context", "prompt_truncated"],
-  ["reasoning_history", "history_reasoning_dropped"],
-]);
 
 function judgeTokenRelations(samples: Sample[]): void {
   if (!samples.some(({ facts }) => facts.tokenRelation)) return;
@@ -48,8 +41,8 @@ function judgeTokenRelations(samples: Sample[]): void {
     const { tokenRelation = {}, feature = "" } = group[0]?.facts ?? {};
     const other = cases.get(relatedCase(tokenRelation) ?? "");
     const least = Math.max(1, (other?.[0]?.promptLength ?? 0) / MOST_CHARACTERS_A_TOKEN);
-    // A stream must bring the usage that its whole twin has.
-    const lacksUsage = feature === "streaming" && group[0]?.facts.wantsUsage && countOf(group) === 0;
+    const { needsUsage, loss = "prompt_part_dropped" } = kindOf(feature);
+    const lacksUsage = needsUsage && group[0]?.facts.wantsUsage && countOf(group) === 0;
     if (
       !other ||
       useless.includes(feature) ||
@@ -60,11 +53,7 @@ function judgeTokenRelations(samples: Sample[]): void {
 
     const result = judgeTokenRelation(tokenRelation, countOf(group), countOf(other));
     const fault =
-      tokenRelation.same_as === undefined
-        ? (LOSSES.get(feature) ?? "prompt_part_dropped")
-        : lacksUsage
-          ? "usage_inconsistent"
-          : "expectation_missed";
+      tokenRelation.same_as === undefined ? loss : lacksUsage ? "usage_inconsistent" : "expectation_missed";
     for (const sample of group) {
       addResult(sample, expect, result);
       if (!result.passed)
@@ -74,7 +63,9 @@ function judgeTokenRelations(samples: Sample[]): void {
 }
 
 function findIgnoredSeeds(samples: Sample[]): void {
-  for (const loops of byCase(samples.filter((sample) => sample.facts.feature === "seed" && isOk(sample)))) {
+  for (const loops of byCase(
+    samples.filter((sample) => kindOf(sample.facts.feature).repeats && isOk(sample)),
+  )) {
     const { length } = unique(loops.map(({ outputSum }) => outputSum));
     const evidence = `one seed gave ${length} different answers in ${count(loops.length, "loop")}`;
     for (const sample of length > 1 ? loops : []) addFault(sample, { id: "seed_ignored", evidence });

@@ -18,3 +18,5 @@ export const runName = ({ name, run }: { name: string; run?: string }) => (run ?
 
 /** The vendor of which this is a run. */
 export const withoutRun = (name: string) => name.replace(/(?<=.)@[^@]*$/s, "");
+
+export const isRunOf = (vendor: string, name: string) => name === vendor || withoutRun(name) === vendor;

@@ -1,7 +1,7 @@
 import { openTraces } from "../catalog/open.js";
 import type { Run } from "../catalog/runs.js";
 import { isOk } from "../samples/sample.js";
-import { runName } from "../trace/paths.js";
+import { isRunOf, runName } from "../trace/paths.js";
 
 /** The vendor's latest run if it is unfinished, or else a new one, labelled with its number. */
 export async function nextRun(
@@ -9,7 +9,7 @@ export async function nextRun(
   vendor: string,
   given?: string,
 ): Promise<{ label?: string; previous?: Run; redo?: ["rejected", "error"] }> {
-  const runs = all.filter(({ name }) => name === vendor || name.startsWith(`${vendor}@`));
+  const runs = all.filter(({ name }) => isRunOf(vendor, name));
   const placeOf = (run: string) => runs.findIndex(({ name }) => name === runName({ name: vendor, run }));
   if (given) return { label: given, previous: placeOf(given) < 0 ? runs.at(-1) : runs[placeOf(given) - 1] };
   const last = runs.at(-1);

@@ -1,10 +1,9 @@
 import { groupBy, sum, unique } from "../../base/collections.js";
 import { listed } from "../../base/format.js";
 import { clip, count } from "../../base/text.js";
+import { GRAVEST_FIRST } from "../../base/verdict-order.js";
 import type { Report, VendorVerdict } from "../../score/result.js";
 import { mainCauses, type VendorInSuite } from "./causes.js";
-
-const GRAVEST_FIRST: VendorVerdict[] = ["fail", "incomplete", "warn", "pass"];
 
 const VERBS: Record<VendorVerdict, { one: string; many: string }> = {
   fail: { one: "fails", many: "fail" },

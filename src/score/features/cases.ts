@@ -5,7 +5,7 @@ import { byCase } from "../../samples/pairs.js";
 import type { Sample } from "../../samples/sample.js";
 import { isOk } from "../../samples/sample.js";
 import { isRefusal } from "../../trace/format.js";
-import { OF_TWINS } from "./kinds.js";
+import { kindOf } from "./kinds.js";
 
 /** How each case of one feature fared over its loops. */
 
@@ -35,7 +35,7 @@ export function caseResults(feature: string, samples: Sample[]): CaseResult[] {
       if (loops.every((sample) => ACCOUNT_STATUSES.includes(sample.facts.status))) return "blocked";
       if (misses.length > 0) return held.length > 0 ? "flaky" : "misses";
       // One answer cannot show that a seed repeats it.
-      return held.length > (feature === "seed" ? 1 : 0) ? "holds" : "unjudged";
+      return held.length > (kindOf(feature).repeats ? 1 : 0) ? "holds" : "unjudged";
     };
     const causes = misses.flatMap(({ facts: { faults } }) => rootOf(faults, feature) ?? []);
     return {
@@ -60,7 +60,7 @@ const isRefused = (sample: Sample) =>
 function isMiss(sample: Sample, feature: string): boolean {
   const { failed, faults, isFailedRequest } = sample.facts;
   if (isFailedRequest) return true;
-  if (OF_TWINS.includes(feature) && isOk(sample))
+  if (kindOf(feature).countsTokensOnly && isOk(sample))
     return faults.some((id) => isDropped(id) || id === "expectation_missed");
   return faults.some(isDefect) || (failed.length > 0 && !faults.includes("budget_spent"));
 }
@@ -71,8 +71,6 @@ const wasJudged = ({ facts: { hits, faults } }: Sample, isTwin: boolean) =>
 
 /** What a twin's reply says is not under test, so its lost tokens come before any fault of the text. */
 const rootOf = (faults: FaultId[], feature: string) =>
-  faults.find((id) => isDropped(id) && (OF_TWINS.includes(feature) || feature === "message_tools")) ??
-  faults.find(isDefect) ??
-  faults[0];
+  faults.find((id) => id === kindOf(feature).loss) ?? faults.find(isDefect) ?? faults[0];
 
 const isDropped = (id: FaultId) => id.endsWith("_dropped");

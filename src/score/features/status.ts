@@ -6,7 +6,7 @@ import { isOk } from "../../samples/sample.js";
 import type { FeatureStatus } from "../result.js";
 import type { CaseResult } from "./cases.js";
 import { caseResults } from "./cases.js";
-import { FEATURES, NEED_REASONING, OF_TWINS } from "./kinds.js";
+import { FEATURES, kindOf } from "./kinds.js";
 
 /** From a recording's samples to the status of each feature. No baseline enters here. */
 
@@ -43,7 +43,9 @@ export function findingsOf(samples: Sample[]): Findings {
 }
 
 export const uselessFeatures = (samples: Sample[]) =>
-  samples.some(({ facts }) => facts.hasReasoned) ? [] : NEED_REASONING;
+  samples.some(({ facts }) => facts.hasReasoned)
+    ? []
+    : FEATURES.filter((name) => kindOf(name).needsReasoning);
 
 export const inState = (cases: CaseResult[], ...states: CaseResult["state"][]) =>
   cases.filter(({ state }) => states.includes(state));
@@ -51,14 +53,14 @@ export const inState = (cases: CaseResult[], ...states: CaseResult["state"][]) =
 const BEST_FIRST: FeatureStatus[] = ["works", "flaky", "ignored", "broken", "unknown", "refused"];
 
 function inBestForm(feature: string, all: CaseResult[]): FeatureFinding {
-  const isSwitch = feature === "thinking_switch";
+  const { hasDialects } = kindOf(feature);
   const forms = unique(all.flatMap(({ form }) => form ?? [])).map((form) => {
     const own = all.filter((each) => each.form === form);
     const cases = all.filter((each) => (each.form ?? form) === form);
     const refusals = inState(own, "refused").length;
     const misses = inState(own, "flaky", "misses");
     // A switch with one position refused is no switch.
-    const status = isSwitch && refusals > 0 ? "refused" : statusOf(cases);
+    const status = hasDialects && refusals > 0 ? "refused" : statusOf(cases);
     return { form, cases, refusals, misses, status };
   });
   // An accepted form comes first, so that a refusal of the other cannot hide its misses. Then the feature's own field.
@@ -69,11 +71,10 @@ function inBestForm(feature: string, all: CaseResult[]): FeatureFinding {
       BEST_FIRST.indexOf(a.status) - BEST_FIRST.indexOf(b.status) ||
       a.misses.length - b.misses.length,
   );
-  // A deployment speaks one dialect of the switch, and may well ignore the others.
-  const besides = isSwitch ? [] : others.flatMap(({ misses }) => misses);
+  const besides = hasDialects ? [] : others.flatMap(({ misses }) => misses);
   const cases = [...(best?.cases ?? all), ...inState(besides, "flaky")];
   const status = best?.status === "refused" ? "refused" : statusOf(cases);
-  const isNamed = isSwitch
+  const isNamed = hasDialects
     ? status === "works" || status === "flaky"
     : others.some(
         ({ refusals, misses }) =>
@@ -103,9 +104,9 @@ function whyUnknown(feature: string, cases: CaseResult[]): string {
   const samples = cases.flatMap((each) => each.samples);
   if (!samples.some(isOk)) return `every request got HTTP ${samples[0]?.facts.status}`;
   const wasCut =
-    !OF_TWINS.includes(feature) && samples.some(({ facts }) => facts.faults.includes("budget_spent"));
+    !kindOf(feature).countsTokensOnly && samples.some(({ facts }) => facts.faults.includes("budget_spent"));
   if (wasCut) return "the request's own cap or stop ended each reply too early";
   if (samples.some(({ facts }) => facts.tokenRelation))
     return "the replies give no usable count of prompt tokens";
-  return feature === "seed" ? "it takes two loops" : "no sample could be judged";
+  return kindOf(feature).repeats ? "it takes two loops" : "no sample could be judged";
 }

@@ -5,7 +5,7 @@ import type { FeatureResult, VendorVerdict } from "../result.js";
 import type { Reason } from "../vendor-verdict.js";
 import { incomplete, mainCause } from "../vendor-verdict.js";
 import type { CaseResult } from "./cases.js";
-import { OPTIONAL } from "./kinds.js";
+import { kindOf } from "./kinds.js";
 import type { FeatureFinding, Findings } from "./status.js";
 import { inState } from "./status.js";
 
@@ -52,9 +52,10 @@ function judgeFeature(
   { required, baseline }: FeatureContext,
 ): FeatureResult & { cause?: FaultId } {
   const { status, form, cases, besides } = finding;
-  const isRequired = required.includes(name) || !OPTIONAL.includes(name);
+  const { isOptional, mayBeRefused } = kindOf(name);
+  const isRequired = required.includes(name) || !isOptional;
   const theirs = baseline?.get(name);
-  const mayRefuse = !isRequired || (name === "long_context" && !required.includes(name));
+  const mayRefuse = (isOptional || mayBeRefused) && !required.includes(name);
   const missing = inState(cases, "misses");
   const flaky = inState(cases, "flaky");
   const refused = inState(cases, "refused");

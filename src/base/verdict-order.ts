@@ -1,0 +1,1 @@
+export const GRAVEST_FIRST = ["fail", "incomplete", "warn", "pass"] as const;
