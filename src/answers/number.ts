@@ -62,7 +62,9 @@ function boxedNumber(formula: string): Found {
   const [first] = value.matchAll(NUMBER);
   if (!first) return box;
   const isAlone =
-    /^(?:[\p{L} ]{3,}:? ?)?$/u.test(value.slice(0, first.index)) &&
+    /^(?!(?:negative|minus|twice|.*\b(?:half|root) of) $)(?:[\p{L} ]{3,}:? ?)?$/iu.test(
+      value.slice(0, first.index),
+    ) &&
     /^(?:$| ?(?:°|\p{L}{2}|\p{Lo}|\/ ?[a-z]{3})| (?![abinrtxyz])[A-Za-z]\b)/u.test(value.slice(endOf(first)));
   const found = isAlone ? statedNumber(value) : undefined;
   return typeof found === "object" && found ? found : box;

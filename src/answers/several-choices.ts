@@ -30,6 +30,8 @@ export function finalChoices(reply: string): string | undefined {
 /** "C and A", or "(A) 2 and (C) 5". */
 function statedChoices(statement: string): string | null | undefined {
   const text = withoutLatex(statement).trim();
+  // Arrows make a sequence, whose order counts.
+  if (/^\W*[A-J](?: ?(?:->|→|\\to|\\rightarrow) ?[A-J])+\W*$/.test(text)) return text.replace(/[^A-J]/g, "");
   const bare = asSet(ONLY_LETTERS.exec(text)?.[0] ?? "");
   if (bare.length > 1) return bare;
   const [clause = ""] = text.split(END_OF_CLAUSE, 1);

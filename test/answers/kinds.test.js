@@ -63,6 +63,7 @@ describe("several choices", () =>
       ["A", "Answer: A or C", "Answer: A, C, D", "Answer: A (2), C (5), D (7)", "A cat. C"],
     ],
     ["A, B, D", ["ANSWER: ABD", "Answer: A, B, and D. C is even."], ["ANSWER: AB"]],
+    ["ABC", ["Answer: A → B → C", "Answer: C, A, B"], ["Answer: C -> A -> B", boxed(r`C \to A \to B`)]],
     ["CAB", ["Answer: CAB"], ["Answer: ABC"]],
     ["ACE", ["ace"], ["face"]],
   ]));
@@ -186,6 +187,11 @@ describe("a number", () => {
           r`5.\overline{3}`,
           r`\text{more than } 5`,
         ],
+      ],
+      [
+        "20",
+        [r`\text{Day 20}`, r`\text{Total: } 20`],
+        [r`\text{negative } 20`, r`\text{Half of 20}`, r`\text{the square root of } 20`],
       ],
       [r`-\frac{1}{2}`, [r`\frac{-1}{2}`, r`- \dfrac 12`, "-0.5", r`-\frac1{2}`], [r`\frac12`]],
       [r`10,\!080`, ["10080", "10{,}080", r`10\,080`], ["10, 80"]],
