@@ -1,5 +1,5 @@
 /** Finds where a value stands in valid JSON text. It does not recurse, as a repeated key can hide any depth. */
-import { createScanner } from "jsonc-parser";
+import { jsonTokens } from "./json-tokens.js";
 import type { Span } from "./text.js";
 
 interface ValueSpan extends Span {
@@ -22,14 +22,11 @@ export const pathOf = (pointer: string) =>
 
 function childrenOf(text: string, parent: Span): Map<string, ValueSpan> {
   const children = new Map<string, ValueSpan>();
-  const scanner = createScanner(text.slice(0, parent.end), true);
-  scanner.setPosition(parent.start + 1);
+  if (!/[[{]/.test(text.charAt(parent.start))) return children;
   let depth = 0;
   let key: string | undefined;
   let child: ValueSpan | undefined;
-  const hasChildren = /[[{]/.test(text.charAt(parent.start));
-  for (scanner.scan(); hasChildren && scanner.getTokenLength() > 0; scanner.scan()) {
-    const [start, end] = [scanner.getTokenOffset(), scanner.getPosition()];
+  for (const { start, end } of jsonTokens(text.slice(0, parent.end), parent.start + 1)) {
     const token = text.charAt(start);
     if (depth === 0 && child && token === ":") {
       key = JSON.parse(text.slice(child.start, child.end));

@@ -2,20 +2,12 @@
  * Takes valid JSON apart and puts it together again as text. `JSON.parse` would move a key such as
  * "123" to the front and respell 1.0 as 1, and both are part of what a vendor is tested on.
  */
-import { createScanner } from "jsonc-parser";
+import { jsonTokens } from "./json-tokens.js";
 
 export type Members = Map<string, string>;
 
-function* tokens(text: string): Generator<{ token: string; end: number }> {
-  const scanner = createScanner(text, true);
-  for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan()) {
-    const end = scanner.getPosition();
-    yield { token: text.slice(scanner.getTokenOffset(), end), end };
-  }
-}
-
 export function minify(text: string): string {
-  return Array.from(tokens(text), ({ token }) => token).join("");
+  return Array.from(jsonTokens(text), ({ start, end }) => text.slice(start, end)).join("");
 }
 
 /** The minified items of an array; for an object, its keys and values in turn. */
@@ -24,12 +16,13 @@ export function itemsOf(text: string): string[] {
   // An item is cut out whole. Joined token by token, it would take ten times its size.
   const item = { start: 0, end: 0, length: 0 };
   let depth = 0;
-  for (const { token, end } of tokens(text)) {
+  for (const { start, end } of jsonTokens(text)) {
+    const token = text[start];
     if (token === "]" || token === "}") depth--;
     if (depth > 1 || (depth === 1 && token !== "," && token !== ":")) {
-      if (item.length === 0) item.start = end - token.length;
+      if (item.length === 0) item.start = start;
       item.end = end;
-      item.length += token.length;
+      item.length += end - start;
     } else if (item.length > 0) {
       const written = text.slice(item.start, item.end);
       items.push(written.length > item.length ? minify(written) : written);

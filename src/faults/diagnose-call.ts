@@ -1,8 +1,8 @@
 import type { ErrorObject } from "ajv";
-import { createScanner } from "jsonc-parser";
 import { perLatest } from "../base/collections.js";
 import { asObject, isObject, isTooDeep, type Json, tryParse } from "../base/json.js";
 import { pathOf, spanAt } from "../base/json-spans.js";
+import { jsonTokens } from "../base/json-tokens.js";
 import type { Span } from "../base/text.js";
 import { mainError } from "../checks/calls/explain.js";
 import { type Inspection, inspectCalls } from "../checks/calls/inspect.js";
@@ -56,17 +56,15 @@ function diagnose(inspection: Inspection, prompt: Prompt): Diagnosis {
 }
 
 function brokenJson(text: string): Diagnosis {
-  const scanner = createScanner(text.trimEnd(), true);
-  scanner.setPosition(text.search(/\S/));
   const closers: string[] = [];
   const objectStarts: number[] = [];
   let last = "";
   let span: Span | undefined;
-  for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan()) {
+  for (const token of jsonTokens(text.trimEnd())) {
     // Only the last token may be broken, and only by being unfinished.
     if (last && !/^[{}[\],:"]/.test(last) && tryParse(last) === undefined)
       return { id: "schema_mismatch", span };
-    span = { start: scanner.getTokenOffset(), end: scanner.getPosition() };
+    span = token;
     last = text.slice(span.start, span.end);
     if (last === "{" && closers.length === 0) objectStarts.push(span.start);
     if (last === "{" || last === "[") closers.push(last === "{" ? "}" : "]");

@@ -1,14 +1,13 @@
 import { Assembler } from "stream-json/core/assembler.js";
-import { jsonParser } from "stream-json/core/parser.js";
 import { codeOf, InputError } from "../base/errors.js";
 import { NOT_UTF8 } from "../base/files.js";
 import type { JsonObject } from "../base/json.js";
 import { asObject } from "../base/json.js";
 import { isEntryTooLarge } from "./entry-size.js";
-import { stepOf, tokensIn } from "./json-tokens.js";
+import { createTokeniser, stepOf } from "./streamed-tokens.js";
 
 interface HarEntry {
-  /** Of one that is too large, the members that were whole before it passed the limit. */
+  /** Of one that is too large, what came before it passed the limit. */
   entry: JsonObject;
   isTooLarge: boolean;
 }
@@ -17,16 +16,16 @@ interface HarEntry {
 const BETWEEN_ENTRIES = 3;
 
 const damaged = (flaw: string) => new InputError(`the HAR file is cut or damaged (${flaw}). Export it again`);
-const nothingHeld = () => ({ assembler: new Assembler(), pieces: [] as string[], length: 0, tokens: 0 });
+const nothingHeld = () => ({ assembler: new Assembler(), length: 0, tokens: 0 });
 
 /** The items of `log.entries`. No more than the limit of one is ever held. */
 export async function* entriesIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<HarEntry> {
-  const tokenise = jsonParser({ packStrings: false, streamKeys: false, streamNumbers: false });
+  const tokensIn = createTokeniser();
   const keyAt: string[] = [];
   let held = nothingHeld();
   let depth = 0;
   for await (const text of decoded(chunks)) {
-    for (const token of tokensIn(text, tokenise)) {
+    for (const token of tokensIn(text)) {
       if ("flaw" in token) throw damaged(token.flaw);
       const before = depth;
       depth += stepOf(token);
@@ -34,13 +33,10 @@ export async function* entriesIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<
       if (Math.max(before, depth) <= BETWEEN_ENTRIES || keyAt[1] !== "log" || keyAt[2] !== "entries")
         continue;
 
-      const { assembler, pieces } = held;
-      if (token.name !== "stringChunk") held.tokens++;
+      const { assembler } = held;
       if ("value" in token) held.length += String(token.value).length;
-      const isTooLarge = isEntryTooLarge(held.length, held.tokens);
-      if (isTooLarge) assembler.dropToLevel(1);
-      else if (token.name === "stringChunk") pieces.push(token.value);
-      else if (token.name === "endString") assembler.stringValue(pieces.splice(0).join(""));
+      const isTooLarge = isEntryTooLarge(held.length, ++held.tokens);
+      if (isTooLarge) while (assembler.depth > 1) assembler.endObject();
       else assembler.consume(token);
 
       if (depth > BETWEEN_ENTRIES) continue;

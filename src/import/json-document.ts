@@ -1,9 +1,9 @@
-import { jsonParser, type Token } from "stream-json/core/parser.js";
+import type { Token } from "stream-json/core/parser.js";
 import { TOO_DEEP } from "../base/json.js";
 import { LIMITS } from "../base/limits.js";
 import type { Gap } from "../trace/lines.js";
 import { ENTRY_TOO_LARGE, isEntryTooLarge } from "./entry-size.js";
-import { BRACKETS, stepOf, tokensIn } from "./json-tokens.js";
+import { BRACKETS, createTokeniser, stepOf } from "./streamed-tokens.js";
 
 export interface TextLine {
   text: string;
@@ -16,7 +16,7 @@ export interface TextLine {
  */
 export async function* itemsIn(lines: AsyncIterable<TextLine | Gap>): AsyncGenerator<TextLine | Gap> {
   // Depth is limited below, in the words used for every other format.
-  const tokenise = jsonParser({ streamValues: false, jsonStreaming: true, maxDepth: Infinity });
+  const tokensIn = createTokeniser({ maxDepth: Infinity });
   let text = "";
   let start = 1;
   let last = 1;
@@ -29,7 +29,7 @@ export async function* itemsIn(lines: AsyncIterable<TextLine | Gap>): AsyncGener
     if ("problem" in each) return yield each;
     const { line } = each;
     last = line;
-    for (const token of tokensIn(`${each.text}\n`, tokenise)) {
+    for (const token of tokensIn(`${each.text}\n`)) {
       if ("flaw" in token)
         return yield { line, problem: `not valid JSON (${token.flaw}). Mend the syntax there` };
       const piece = textOf(token);

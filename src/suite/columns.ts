@@ -63,6 +63,8 @@ export interface Layout extends Columns {
 
 export const fold = (name: string) =>
   name
+    // In the search for a header, any cell may be taken for a name.
+    .slice(0, 1000)
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\s_*:\ufeff-]/g, "");

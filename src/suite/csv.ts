@@ -23,13 +23,25 @@ export async function readCsv(path: string, options: DatasetOptions): Promise<Ce
   const [hint = "", hinted] = /^"?sep=(.)"?(?=\n)/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
   const separator = hinted ?? separatorOf(path, text.slice(0, MiB), options);
-  // Counted first, quoted ones too, as the parser holds all of a row before it shows any.
-  let cells = 0;
-  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, at + 1)) cells++;
-  requireTableWithin(path, { cells });
+  // Counted first, as the parser holds all of a row before it shows any.
+  requireTableWithin(path, { cells: separatorsIn(text, separator) });
   const { rows, error } = split(path, text, separator);
   if (error) throw error;
   return rows;
+}
+
+/** Outside quotes, which open only at the start of a cell. */
+function separatorsIn(text: string, separator: string): number {
+  let [found, isQuoted, mayOpen] = [0, false, true];
+  for (const character of text) {
+    // A doubled quote closes and opens again.
+    if (character === '"') [isQuoted, mayOpen] = [!isQuoted && mayOpen, isQuoted];
+    else if (!isQuoted) {
+      if (character === separator) found++;
+      mayOpen = character === separator || character === "\n" || (mayOpen && character === " ");
+    }
+  }
+  return found;
 }
 
 /** The separator that yields the best header, or the most even rows. Counting them would mislead: questions are full of commas. */

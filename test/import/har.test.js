@@ -76,11 +76,18 @@ test.each([
   ["bytes", () => ({ content: { text: "a".repeat(33 << 20) } })],
   ["tokens", () => ({ headers: Array(21e5).fill({}) })],
 ])("an entry of too many %s costs only itself, and nothing if it is no chat request", async (_, response) => {
-  const video = { ...entry(response()), request: { url: "https://acme.test/a.mp4" } };
-  expect(await scoreFiles({ "a.har": har(video, entry(response()), SOUND) })).toMatchObject({
+  const upload = { request: { url: "https://acme.test/upload", postData: response() } };
+  expect(await scoreFiles({ "a.har": har(upload, entry(response()), SOUND) })).toMatchObject({
     samples: ["ok"],
     problems: [expect.stringMatching(/^2: the entry is larger than the limit of 32 MiB/)],
     warnings: [expect.stringContaining("not a request of a chat API (1)")],
+  });
+});
+
+test("two archives that were joined are both read", async () => {
+  expect(await scoreFiles({ "a.har": har(SOUND) + har(SOUND) })).toMatchObject({
+    samples: ["ok", "ok"],
+    problems: [],
   });
 });
 

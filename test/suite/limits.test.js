@@ -15,3 +15,11 @@ test.each([
 ])("%s is refused by its limit", async (name, content, limit) => {
   await expect(load(name, content())).rejects.toThrow(`${name}: the table is beyond the limit of ${limit}.`);
 });
+
+test("commas inside quotes make no cells, and a stray quote hides none", async () => {
+  const quoted = `question,answer\n"Add ""these"": ${"1,".repeat(16e5)}",a`;
+  expect((await load("quoted.csv", quoted)).cases).toHaveLength(1);
+  await expect(load("stray.csv", `question,answer\n5" wide${",".repeat(16e5)}"`)).rejects.toThrow(
+    "1,500,000 cells",
+  );
+});
