@@ -39,7 +39,11 @@ function withVariable(text: string, variable: string): string {
 }
 
 function addressOf({ request: { url = "" }, format }: Trace): string {
-  if (/^https?:\/\/\S+$/.test(url)) return withVariable(url, "OPENAI_API_KEY");
+  if (/^https?:\/\/\S+$/.test(url)) {
+    // What was masked in a path may be another secret, such as a project's id.
+    const [path = "", ...query] = url.split(/(?=\?)/);
+    return withVariable(path, "PATH_SECRET") + withVariable(query.join(""), "OPENAI_API_KEY");
+  }
   return `"$BASE_URL${apiOf({ format }).route}"`;
 }
 

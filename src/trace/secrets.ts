@@ -16,7 +16,7 @@ const DESCRIPTIVE_NAME = /model|deployment|beta/i;
 
 // Fields are matched in snake case.
 const SECRET_FIELD =
-  /(^|_)(api|access|auth|client|secret)?(key|api_keys|token|secret|password|authorization)$/;
+  /(^|_)((api|access|auth|client|secret)?(key|token|secret)(_id)?|api_keys|auth(orization)?|bearer|cookie|credentials?|jwt|pass(word|wd|phrase)|pwd)_?\d*$/;
 const HARMLESS_FIELD = /(^|_)((eos|bos|eot|pad|unk|sep|cls|mask|stop|start|end)_token|cache_key)$/;
 const SPECIAL_TOKEN = /^(<.*>|\[.*\])$/;
 
@@ -102,12 +102,19 @@ function outsideBody({ url, headers }: Request): Credential[] {
   ];
 }
 
-/** A key has a long unbroken run, unlike a model's name. So has an account's id, which its place tells. */
+/** A key has a long unbroken run, is a UUID, or changes case more often than a model's name does. */
+const RANDOM_STEP = /[a-zA-Z\d]{20}|^[\da-fA-F]{8}(-[\da-fA-F]{4}){3}-|^sk[-_]/;
+const looksLikeKey = (step: string) => RANDOM_STEP.test(step) || step.split(/[a-z]\d?[A-Z]/).length > 4;
+
+/** An account's id looks like a key, but its place tells it. */
 const isRandomStep = (step: string, before = "") =>
-  /[a-z\d]{20}/i.test(step) && /\d/.test(step) && !/^(account|project|deployment|endpoint)s$/.test(before);
+  looksLikeKey(step) && /\d/.test(step) && !/^(account|project|deployment|endpoint)s$/.test(before);
 
 function inFields(value: Json | undefined, inLists: boolean, name = ""): Credential[] {
-  if (isObject(value)) return Object.entries(value).flatMap(([key, child]) => inFields(child, inLists, key));
+  if (isObject(value))
+    return Object.entries(value).flatMap(([key, child]) =>
+      inFields(child, inLists, key === "value" ? name : key),
+    );
   if (Array.isArray(value)) return inLists ? value.flatMap((item) => inFields(item, inLists, name)) : [];
   if (typeof value !== "string") return [];
   const snake = name.replace(/(?<=[a-z\d])(?=[A-Z])|-/g, "_").toLowerCase();

@@ -40,6 +40,13 @@ describe("show", () => {
     expect(await show(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
   });
 
+  test("--curl does not take a masked step of the path for the key", async () => {
+    const url = "https://acme.test/[redacted]/chat/completions?key=[redacted]";
+    const cwd = folder({ "t.jsonl": [{ ...trace(), request: { ...trace().request, url } }] });
+    const { stdout } = await run(["show", "t.jsonl", "--case", "1", "--curl"], { cwd });
+    expect(stdout).toContain(`'https://acme.test/'"$PATH_SECRET"'/chat/completions''?key='"$OPENAI_API_KEY"`);
+  });
+
   const hasCurl = process.env.REQUIRE_ALL || existsSync("/usr/bin/curl");
   test.skipIf(!hasCurl).each([1, 400])(
     "--curl repeats the very request, with %i times a hostile text",

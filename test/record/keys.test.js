@@ -44,12 +44,15 @@ describe("a key in the address's path", () => {
     expect(url).toBe(`/${MODEL}/v1/chat/completions`);
   });
 
-  test("is masked if it looks random, unless it names an account", async () => {
-    const { send, traces, origin } = await setUp();
-    const [account, key] = ["0a1b".repeat(8), "Zx9k".repeat(8)];
-    await send({ baseUrl: `${origin}/accounts/${account}/${key}/v1` });
-    expect(traces()[0].request.url).toBe(`${origin}/accounts/${account}/[redacted]/v1/chat/completions`);
-  });
+  test.each(["Zx9k".repeat(8), "3f2b8c1e-9d4a-4b7e-a1c2-5e6f7a8b9c0d", "Ab3dE6-gH9jK2mN_pQ5sT8-vW1yZ4"])(
+    "is masked if it looks like %s, unless it names an account or a model",
+    async (key) => {
+      const { send, traces, origin } = await setUp();
+      const account = `${"0a1b".repeat(8)}/SynthCoder-V3-OpenChat-235B-A22B`;
+      await send({ baseUrl: `${origin}/accounts/${account}/${key}/v1` });
+      expect(traces()[0].request.url).toBe(`${origin}/accounts/${account}/[redacted]/v1/chat/completions`);
+    },
+  );
 });
 
 test.each([
@@ -59,6 +62,12 @@ test.each([
   { awsSessionToken: KEY },
   { fallbacks: [{ api_key: KEY }] },
   { api_keys: [KEY] },
+  { vertex_credentials: KEY },
+  { auth: `Bearer ${KEY}` },
+  { auth: { type: "bearer", value: KEY } },
+  { aws_access_key_id: KEY },
+  { api_key2: KEY },
+  { passphrase: KEY },
 ])("the extra body %j is sent and not written", async (extraBody) => {
   const { send, requests, path } = await setUp(({ raw }) => completion(raw));
   await send({ extraBody });
