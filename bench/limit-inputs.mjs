@@ -16,8 +16,8 @@ const prose = (bytes) => `雪${filled("some words ", bytes - 3)}`;
 const request = (fields) => ({ model: "m", messages: [{ role: "user", content: "Hello." }], ...fields });
 const completion = (message = { content: "Hello." }, choice = { finish_reason: "stop" }) =>
   JSON.stringify({ choices: [{ message, ...choice }] });
-const trace = (body = completion(), fields = {}, id = 1) =>
-  `${JSON.stringify({ trace: 1, vendor: "v", case: { id }, response: { status: 200, body }, request: { body: request(fields) } })}\n`;
+const trace = (body = completion(), fields = {}, id = 1, labels = {}) =>
+  `${JSON.stringify({ trace: 1, vendor: "v", case: { id, ...labels }, response: { status: 200, body }, request: { body: request(fields) } })}\n`;
 const calling = (parameters, value) =>
   trace(
     completion(
@@ -96,6 +96,19 @@ export const SCORED = {
     ),
   "numbers as keys in a reply.jsonl": () => trace(listOf('{"31":0}', under(LIMITS.jsonKeys))),
   "events in a stream.jsonl": () => trace("data: not JSON\n\n".repeat(under(LIMITS.streamEvents))),
+  "characters of an answer.jsonl": () =>
+    trace(
+      completion({
+        content: times(under(LIMITS.gradedCharacters), (i) =>
+          String.fromCharCode(0x4e00 + (i % 20_000)),
+        ).join(""),
+      }),
+      {},
+      1,
+      { check_type: ["answer"], reference: "今天下雪了".repeat(9) },
+    ),
+  "tags in a reply.jsonl": () =>
+    trace(completion({ content: filled("<think>a</think>Ġ ", under(LIMITS.responseBytes)) })),
   "objects in arguments.jsonl": () =>
     calling({ items: { type: "object" } }, Array(under(LIMITS.jsonContainers)).fill({})),
   "nesting.jsonl": () =>
@@ -120,6 +133,8 @@ export const SCORED = {
     `{"request":${JSON.stringify(request())},"response":${logprobs(LIMITS.entryBytes)}}\n`,
   "tokens of a logged reply.json": () =>
     `[{"request":${JSON.stringify(request())},"response":${logprobs(LIMITS.entryTokens * 4)}}]`,
+  "escapes of a logged reply.json": () =>
+    `[{"request":${JSON.stringify(request())},"response":${completion({ content: "a", x: "\n".repeat(under(LIMITS.entryBytes) / 2) })}}]`,
   "bytes of an entry.har": () => har(logprobs(LIMITS.entryBytes)),
   "tokens of an entry.har": () => har(completion(), Array(under(LIMITS.entryTokens / 2)).fill({})),
   "bytes of a cassette.yaml": () =>
@@ -131,6 +146,7 @@ export const SCORED = {
 export const SUITES = {
   "rows, cells and bytes.csv": () => fullTable().join("\n"),
   "cells of one row.csv": () => `question,answer\nq,a${",".repeat(under(LIMITS.tableCells))}`,
+  "escapes of one cell.csv": () => `question,answer\n"${filled('\n""', under(LIMITS.tableBytes))}?",a`,
   "rows, cells and bytes.parquet": () => parquet(fullTable()),
   "rows and bytes.xlsx": () => workbook(table(8, 20)),
   "rows and bytes of one item.json": () =>

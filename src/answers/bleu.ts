@@ -1,7 +1,7 @@
 /** Corpus BLEU (Papineni et al., 2002) with the defaults of sacreBLEU 2 (Post, 2018). */
 import { mean } from "../base/collections.js";
 import { TOKENISERS } from "./bleu-tokens.js";
-import { countNgrams, ngramTotal, overlap } from "./tokens.js";
+import { countNgrams, ngrams, ngramTotal, overlap } from "./tokens.js";
 
 const ORDERS = [1, 2, 3, 4];
 
@@ -22,7 +22,7 @@ export function bleuCounts(answer: string, references: string[]): number[] {
   const wanted = references.map(tokenise);
   const distance = (length: number) => Math.abs(length - given.length);
   const [closest = 0] = wanted.map(({ length }) => length).sort((a, b) => distance(a) - distance(b) || a - b);
-  const matches = ORDERS.map((n) => overlap(countNgrams(given, n), mostInAny(wanted, n)));
+  const matches = ORDERS.map((n) => overlap(ngrams(given, n), mostInAny(wanted, n)));
   return [given.length, closest, ...matches, ...ORDERS.map((n) => ngramTotal(given, n))];
 }
 

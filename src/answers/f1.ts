@@ -13,13 +13,12 @@ function normalisedTokens(text: string): string[] {
 /** Token F1 against the reference that fits best. */
 export function tokenF1(answer: string, references: string[]): number {
   const given = normalisedTokens(answer);
-  const counts = tally(given);
   return best(
     references.map((reference) => {
       const wanted = normalisedTokens(reference);
       // The choice "A" normalises to nothing, and must still equal itself.
       if (wanted.length === 0) return Number(given.length === 0 && answer.trim() !== "");
-      return fMeasure(overlap(counts, tally(wanted)), given.length, wanted.length);
+      return fMeasure(overlap(given, tally(wanted)), given.length, wanted.length);
     }),
   );
 }

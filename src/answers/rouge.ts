@@ -1,5 +1,5 @@
 import { lcsLength } from "./lcs.js";
-import { best, countNgrams, fMeasure, ngramTotal, overlap, splitTokens } from "./tokens.js";
+import { best, countNgrams, fMeasure, ngrams, ngramTotal, overlap, splitTokens } from "./tokens.js";
 
 interface Rouge {
   rouge1: number;
@@ -16,10 +16,11 @@ export function rouge(answer: string, references: string[]): Rouge {
   const given = tokenise(answer);
   const wanted = references.map(tokenise);
   const rougeN = (n: number) => {
-    const counts = countNgrams(given, n);
     const total = ngramTotal(given, n);
     return best(
-      wanted.map((tokens) => fMeasure(overlap(counts, countNgrams(tokens, n)), total, ngramTotal(tokens, n))),
+      wanted.map((tokens) =>
+        fMeasure(overlap(ngrams(given, n), countNgrams(tokens, n)), total, ngramTotal(tokens, n)),
+      ),
     );
   };
   return {

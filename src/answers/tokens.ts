@@ -11,15 +11,17 @@ export function countNgrams(tokens: string[], n: number): Map<string, number> {
   return tally(ngrams(tokens, n));
 }
 
-function* ngrams(tokens: string[], n: number): Generator<string> {
+export function* ngrams(tokens: string[], n: number): Generator<string> {
   for (let at = 0; at + n <= tokens.length; at++) yield tokens.slice(at, at + n).join(" ");
 }
 
 export const ngramTotal = (tokens: string[], n: number) => Math.max(0, tokens.length - n + 1);
 
-/** How many items two tallies share, each as often as the side with fewer has it. */
-export function overlap(a: Map<string, number>, b: Map<string, number>): number {
-  return sum(Array.from(b, ([item, times]) => Math.min(times, a.get(item) ?? 0)));
+/** How many items match, each at most as often as it is wanted. Only the wanted are held, as an answer may be huge. */
+export function overlap(given: Iterable<string>, wanted: Map<string, number>): number {
+  const matched = new Map<string, number>();
+  for (const item of given) if (wanted.has(item)) matched.set(item, (matched.get(item) ?? 0) + 1);
+  return sum(Array.from(matched, ([item, times]) => Math.min(times, wanted.get(item) ?? 0)));
 }
 
 /** The harmonic mean of precision and recall. */

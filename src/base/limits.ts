@@ -13,6 +13,8 @@ export const LIMITS = {
   entryBytes: 32 * MiB,
   entryTokens: 4_000_000,
   streamEvents: 1_000_000,
+  /** Taking a text apart by words needs up to 240 bytes for a character. */
+  gradedCharacters: 1_000_000,
   schemaCharacters: 500_000,
   /** For validating one value: by the characters of the schema and the value, and in all. */
   schemaStepsPerCharacter: 1000,

@@ -1,10 +1,14 @@
 import { matchAnswer } from "../answers/match.js";
-import { clip } from "../base/text.js";
+import { LIMITS } from "../base/limits.js";
+import { clip, clipStart } from "../base/text.js";
 import type { Labels } from "../trace/format.js";
 import { endingOf } from "../wire/reply.js";
 import type { BuiltInCheck } from "./check.js";
 
 export const referencesOf = (labels: Labels): string[] => [labels.reference ?? []].flat();
+
+/** The end is kept, as the final answer stands there. */
+export const gradedPart = (text: string) => clipStart(text, LIMITS.gradedCharacters);
 
 export const answer: BuiltInCheck = {
   id: "answer",
@@ -14,7 +18,8 @@ export const answer: BuiltInCheck = {
   judge({ case: labels, reply }) {
     const references = referencesOf(labels);
     if (references.length === 0) return undefined;
-    const { correct, extracted } = matchAnswer(reply.answer, references, endingOf(reply.finish) === "length");
+    const isCut = endingOf(reply.finish) === "length";
+    const { correct, extracted } = matchAnswer(gradedPart(reply.answer), references, isCut);
     if (correct) return { passed: true, extracted };
     const shown = (text: string) => JSON.stringify(clip(text, 80));
     const got = extracted === undefined ? "no final answer" : shown(extracted);

@@ -1,3 +1,4 @@
+import { gradedPart } from "./answer.js";
 import { type Check, failed, PASSED } from "./check.js";
 
 const LENGTH = 3;
@@ -9,7 +10,7 @@ export const repeatNgram: Check = {
   // Most prose of some length fails it, so it has no threshold.
   metrics: [{ id: "repeat_ngram_pass_rate", title: "Free of repetition" }],
   judge({ reply }) {
-    const run = repeatedRun(reply.answer);
+    const run = repeatedRun(gradedPart(reply.answer));
     if (run === undefined) return PASSED;
     return failed(`expected no run of ${LENGTH} characters ${TIMES} times, got ${JSON.stringify(run)}`);
   },

@@ -1,5 +1,6 @@
 import { isObject, tryParse } from "../base/json.js";
 import { around, clip, clipStart, spanOf } from "../base/text.js";
+import { gradedPart } from "../checks/answer.js";
 import type { Exchange } from "../checks/check.js";
 import { CYRILLIC } from "../checks/language-following.js";
 import { parameterOrder } from "../checks/scenario-check.js";
@@ -33,7 +34,8 @@ export const DECODING: Fault[] = [
       if (reply.answer || reply.calls.length > 0 || reply.ending !== "stop") return undefined;
       const reasoning = fieldReasoning(reply);
       const closer = THINK_CLOSER.exec(reasoning);
-      if (closer && reasoning.split(THINK_CLOSER).at(-1)) return foundIn("reasoning", sightingOf(closer));
+      const endsInCloser = reasoning.slice(-100).split(THINK_CLOSER).at(-1) === "";
+      if (closer && !endsInCloser) return foundIn("reasoning", sightingOf(closer));
       return (
         prompt.responseFormat &&
         isObject(tryParse(unfenced(reasoning))) &&
@@ -129,7 +131,7 @@ export const DECODING: Fault[] = [
       const isRiddled = (text: string) =>
         /[ĠĊ]/.test(text) && text.split(/[ĠĊ]/).length > Math.max(5, text.split(" ").length / 2);
       const found = findInTexts(exchange, (text) =>
-        isRiddled(text) ? sightingOf(/[ĠĊ]/.exec(text)) : undefined,
+        isRiddled(gradedPart(text)) ? sightingOf(/[ĠĊ]/.exec(text)) : undefined,
       );
       return found && !exchange.prompt.quotes("Ġ") && found;
     },

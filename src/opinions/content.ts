@@ -32,7 +32,7 @@ const shownTurn = ({ role, text, calls }: ShownTurn, tags?: RegExp): ShownTurn =
 
 // Stored opinions name a digest, so it is made as 0.1.0 made it: with these think tags alone, and with a
 // custom tool's call left blank. Any change would orphan them.
-const DIGESTED_TAGS = /(<\/?think>)/;
+const DIGESTED_TAGS = /<\/?think>/;
 const conversationDigest = perObject((turns: Turn[]) =>
   digest(canonical(turns.map((turn) => shownTurn(turn, DIGESTED_TAGS)))),
 );

@@ -4,7 +4,7 @@ import { referenceKind } from "../answers/match.js";
 import { rouge } from "../answers/rouge.js";
 import { messageOf } from "../base/errors.js";
 import { clip } from "../base/text.js";
-import { referencesOf } from "../checks/answer.js";
+import { gradedPart, referencesOf } from "../checks/answer.js";
 import { checkTypesOf, type Exchange } from "../checks/check.js";
 import { expectationOf, hasReasoned } from "../checks/expect.js";
 import {
@@ -106,7 +106,8 @@ function examine(exchange: Exchange, ruled: Exchange, rulebook: Rulebook): Exami
   return {
     detail: { checks, faults: findFaults(exchange, standard, checks) },
     hits: hitsOf(checks, exchange, rulebook),
-    grades: references.length > 0 ? grade(reply.answer, references, rulebook.answerMetrics) : undefined,
+    grades:
+      references.length > 0 ? grade(gradedPart(reply.answer), references, rulebook.answerMetrics) : undefined,
     tokenRelation: expectationOf(labels)?.prompt_tokens,
   };
 }

@@ -14,7 +14,7 @@ const THINK_TAGS: Record<string, string> = {
   "<|inner_prefix|>": "<|inner_suffix|>",
 };
 
-const anyOf = (tags: string[]) => new RegExp(`(${tags.map(regExpSource).join("|")})`);
+const anyOf = (tags: string[]) => new RegExp(tags.map(regExpSource).join("|"));
 const ANY_TAG = anyOf(Object.entries(THINK_TAGS).flat());
 export const THINK_CLOSER = anyOf(Object.values(THINK_TAGS));
 
@@ -27,20 +27,20 @@ export function splitThinking(
   let thinking = "";
   let isInside = false;
   let strayCloser = false;
-  // The pattern captures, so every second piece is a tag.
-  for (const [index, piece] of content.split(tags).entries()) {
-    if (index % 2 === 0) {
-      if (isInside) thinking += piece;
-      else answer += piece;
-      continue;
-    }
-    const opens = piece in THINK_TAGS;
+  for (let rest = content; rest; ) {
+    const tag = tags.exec(rest);
+    const text = rest.slice(0, tag?.index);
+    if (isInside) thinking += text;
+    else answer += text;
+    if (!tag) break;
+    const opens = tag[0] in THINK_TAGS;
     if (!opens && !isInside) {
       thinking += answer;
       answer = "";
       strayCloser = true;
     }
     isInside = opens;
+    rest = rest.slice(tag.index + tag[0].length);
   }
   return { answer: answer.trim(), thinking: thinking.trim(), strayCloser };
 }

@@ -183,6 +183,15 @@ describe("a hostile reply costs only its own sample, and exits 0", () => {
     expect(read(cwd, "out/verdicts.jsonl").length).toBeLessThan(200_000);
   });
 
+  test("30 million characters are graded by their end, in little memory", async () => {
+    const labels = { check_type: ["answer", "repeat_n_gram"], reference: "42" };
+    const body = completion(
+      `${"<think>a</think>Ġa .,".repeat(3e5)}${"Ġa .,".repeat(48e5)} The answer is 42.`,
+    );
+    const { code, verdicts } = await scoreBeside({ "t.jsonl": [trace({ labels, body })] });
+    expect([code, verdicts[0].checks.answer]).toEqual([0, { passed: true, extracted: "42" }]);
+  });
+
   test("__proto__ as every name", async () => {
     const named = (name) =>
       trace({
