@@ -10,7 +10,7 @@ export const repeatNgram: Check = {
   // Most prose of some length fails it, so it has no threshold.
   metrics: [{ id: "repeat_ngram_pass_rate", title: "Free of repetition" }],
   judge({ reply }) {
-    const run = repeatedRun(gradedPart(reply.answer));
+    const run = repeatedRun(reply.answer);
     if (run === undefined) return PASSED;
     return failed(`expected no run of ${LENGTH} characters ${TIMES} times, got ${JSON.stringify(run)}`);
   },
@@ -18,7 +18,7 @@ export const repeatNgram: Check = {
 
 /** Counts without overlap, as Python's `str.count` does. */
 export function repeatedRun(text: string): string | undefined {
-  const points = Array.from(text);
+  const points = Array.from(gradedPart(text));
   const seen = new Map<string, { times: number; end: number }>();
   for (let end = LENGTH; end <= points.length; end++) {
     const run = points.slice(end - LENGTH, end).join("");
