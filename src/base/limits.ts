@@ -8,7 +8,7 @@ export const LIMITS = {
   /** Above the densest real reply, which is `responseBytes` of log-probabilities. */
   jsonValues: 16_000_000,
   jsonContainers: 3_200_000,
-  jsonKeys: 1_000_000,
+  jsonKeys: 500_000,
   /** Of another tool's log, or a JSON document. Taking one apart makes many copies of it. */
   entryBytes: 32 * MiB,
   entryTokens: 4_000_000,

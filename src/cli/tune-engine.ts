@@ -10,7 +10,7 @@ const LONG_READ = 32;
 
 export function tuneEngine(): void {
   // A scoring lasts seconds, and V8 would spend a third of them optimising code that is hardly run again.
-  setFlagsFromString(`--no-turbo-inlining --interrupt-budget=400000 ${COLLECT_EARLY}`);
+  setFlagsFromString(`--no-turbo-inlining ${COLLECT_EARLY}`);
 }
 
 let chunks = 0;

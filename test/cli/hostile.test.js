@@ -122,7 +122,7 @@ describe("a hostile reply costs only its own sample, and exits 0", () => {
   test.each([
     ["60 MB of objects", () => `[${"{},".repeat(2e7)}{}]`, "3,200,000 objects and lists"],
     ["20 million numbers", () => `[${"0,".repeat(2e7)}0]`, "16,000,000 values"],
-    ["over a million keys", () => `{${times(11e5, (i) => `"${i}k":0`)}}`, "1,000,000 irregular keys"],
+    ["over a million keys", () => `{${times(11e5, (i) => `"${i}k":0`)}}`, "500,000 irregular keys"],
     [
       "objects that go round 5,000 keys",
       () => `[${times(15e5, (i) => `{"k${i % 5000}":0}`)}]`,
