@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 import { memoized, perLongList, sum } from "../base/collections.js";
 import { canonical, type Json } from "../base/json.js";
+import { MiB } from "../base/limits.js";
 import { clip } from "../base/text.js";
 import type { Prompt } from "../wire/prompt.js";
 import { toolsKeyOf } from "../wire/request-keys.js";
@@ -8,7 +9,13 @@ import { THINK_CLOSER } from "../wire/think-tags.js";
 import type { Turn } from "../wire/turns.js";
 
 /** Signed, so that V8 keeps it in place and not as a heap number. */
-export const checksum = (data: string | Uint8Array, seed = 0) => crc32(data, seed) | 0;
+export function checksum(data: string | Uint8Array): number {
+  if (typeof data !== "string") return crc32(data) | 0;
+  let sofar = 0;
+  // `crc32` copies a text, so a long one goes in pieces.
+  for (let at = 0; at < data.length; at += MiB) sofar = crc32(data.slice(at, at + MiB), sofar);
+  return sofar | 0;
+}
 
 // Lines share these lists (see fast-parse.ts), so each is worked through once.
 const sumOfText = memoized(256, (text) => checksum(toolsKeyOf(JSON.parse(text))));

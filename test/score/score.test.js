@@ -150,6 +150,20 @@ describe("against a baseline", () => {
     ]);
   });
 
+  test("a last message of megabytes is compared whole", async () => {
+    const long = "x".repeat(1_500_000);
+    const asking = (content, id, vendor) =>
+      trace({ id, vendor, request: { messages: [{ role: "user", content }] } });
+    const changed = [`${long}${long}`, `y${long}${long}`, `${long}y${long}`, `${long}${long}y`];
+    const { comparison } = await against(
+      changed.flatMap((content, id) => [
+        asking(content.replace("y", "x"), id, "official"),
+        asking(content, id, "acme"),
+      ]),
+    );
+    expect(comparison.unpaired_cases.map((each) => each.case)).toEqual(["1", "2", "3"]);
+  });
+
   test("a vendor that pairs with nothing is incomplete, but a suite that the baseline lacks is not", async () => {
     expect((await against([...official(1, 0), trace({ id: 2 })])).verdict).toBe("incomplete");
     expect((await against([...official(1, 0, { suite: "z" }), trace()])).verdict).toBe("incomplete");
