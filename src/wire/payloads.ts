@@ -24,6 +24,8 @@ export interface Payloads {
 }
 
 const TOO_MANY_EVENTS = `longer than the limit of ${count(LIMITS.streamEvents, "event")}`;
+/** A parse that fails is slow, and the reply has failed with the first. */
+const BAD_EVENTS_PARSED = 1000;
 
 export const quote = (text: string) => clip(oneLine(clip(text, 2000)), 300);
 
@@ -35,7 +37,9 @@ export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
     problem: { kind: "unreadable", message: `the body is ${what}` },
   });
   if (hasTooManyValues(body)) return tooLarge(TOO_MANY_VALUES);
+  let taken = 0;
   const take = (text: string, problem: Problem["kind"], what: string) => {
+    if (taken++ - payloads.values.length > BAD_EVENTS_PARSED) return;
     const value = payloads.streamed ? parseEvent(text) : tryParse(text);
     if (value === undefined)
       payloads.problem ??= { kind: problem, message: `${what}: ${quote(text) || "it is empty"}` };

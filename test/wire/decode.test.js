@@ -90,6 +90,18 @@ test("the first token is the first event with output, once it is whole", () => {
   expect(replyTo(role + token + events("[DONE]"), { timing: { chunks } }).firstTokenMs).toBe(55);
 });
 
+test.each([
+  [3, "ab"],
+  [5000, "a"],
+])("a stream with %i events that are not JSON fails, and is read as far as %j", (bad, content) => {
+  const [first, last] = [events(delta({ content: "a" })), events(delta({ content: "b" }, "stop"))];
+  expect(replyTo(first + "data: oops\n\n".repeat(bad) + last)).toMatchObject({
+    outcome: "error",
+    problem: { message: "an event is not JSON: oops" },
+    content,
+  });
+});
+
 test("a reply scores the same streamed in any pieces as whole", () => {
   const bits = fc.constantFrom(
     "<think>",
