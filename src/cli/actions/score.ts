@@ -8,12 +8,12 @@ import { withoutSuperseded } from "../../report/current.js";
 import { checkFormats, loadRenderers } from "../../report/render.js";
 import { writeReport } from "../../report/write.js";
 import type { Rules } from "../../samples/rulebook.js";
+import { tuneEngine } from "../../samples/tune-engine.js";
 import type { ScoreOptions } from "../../score/options.js";
 import type { Price, Report, Scoring } from "../../score/result.js";
 import { Progress } from "../progress.js";
 import { summary } from "../summary.js";
 import { EXIT, exitWith, print, warn } from "../terminal.js";
-import { retuneCollector, tuneEngine } from "../tune-engine.js";
 
 tuneEngine();
 
@@ -93,10 +93,7 @@ export async function scoreAndWrite(
 ): Promise<void> {
   const render = { formats: checkFormats(formats) };
   const progress = new Progress({ onlyIfLong: true });
-  const onProgress = (share: number) => {
-    retuneCollector();
-    progress.update("scoring", share, `${Math.floor(100 * share)}%`);
-  };
+  const onProgress = (share: number) => progress.update("scoring", share, `${Math.floor(100 * share)}%`);
   // After the scan no other thread would have work, so the renderers load during it.
   const [scoring] = await Promise.all([
     score(inputs, { ...options, onProgress }).finally(() => progress.stop()),
