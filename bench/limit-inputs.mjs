@@ -35,6 +35,15 @@ function logprobs(bytes = LIMITS.responseBytes) {
   return completion(undefined, { finish_reason: "stop", logprobs: { content } });
 }
 
+function stream() {
+  const delta = (i) =>
+    i < under(LIMITS.parts)
+      ? { tool_calls: [{ index: i % under(LIMITS.calls), function: { name: "f", arguments: `${i}` } }] }
+      : { content: `雪${i}`, x: {} };
+  const chunks = times(under(LIMITS.streamEvents), (id) => ({ id, choices: [{ delta: delta(id) }] }));
+  return `${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`;
+}
+
 const URL = "https://synthetic.test/v1/chat/completions";
 const cassette = (body) =>
   `interactions:\n- request:\n    uri: ${URL}\n    body: '${JSON.stringify(request())}'\n  response:\n    code: 200\n    ${body}\n`;
@@ -95,7 +104,9 @@ export const SCORED = {
       `[${times(under(LIMITS.jsonContainers), (i) => (i < under(LIMITS.jsonKeys) ? `{"k${i}":0}` : "{}"))}]`,
     ),
   "numbers as keys in a reply.jsonl": () => trace(listOf('{"31":0}', under(LIMITS.jsonKeys))),
-  "events in a stream.jsonl": () => trace("data: not JSON\n\n".repeat(under(LIMITS.streamEvents))),
+  "events, parts and calls of a stream.jsonl": () => trace(stream()),
+  "parts of a request.jsonl": () =>
+    trace(undefined, { messages: times(under(LIMITS.parts), (i) => ({ role: "user", content: `${i}` })) }),
   "characters of an answer.jsonl": () =>
     trace(
       completion({

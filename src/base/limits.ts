@@ -12,7 +12,10 @@ export const LIMITS = {
   /** Of another tool's log, or a JSON document. Taking one apart makes many copies of it. */
   entryBytes: 32 * MiB,
   entryTokens: 4_000_000,
-  streamEvents: 1_000_000,
+  streamEvents: 500_000,
+  /** As many deltas of a real tool call fill `responseBytes`. */
+  parts: 250_000,
+  calls: 10_000,
   /** Taking a text apart by words needs up to 240 bytes for a character. */
   gradedCharacters: 1_000_000,
   schemaCharacters: 500_000,

@@ -2,10 +2,12 @@ import { isUtf8 } from "node:buffer";
 import { InputError } from "../base/errors.js";
 import { NOT_UTF8 } from "../base/files.js";
 import { isObject, isTooDeep, type Json, type JsonObject, TOO_DEEP } from "../base/json.js";
+import { LIMITS } from "../base/limits.js";
 import { fastParse } from "../trace/fast-parse.js";
 import type { Trace } from "../trace/format.js";
 import { CR_ALONE, type Line } from "../trace/lines.js";
 import { parseTrace } from "../trace/parse-trace.js";
+import { countParts, TOO_MANY_PARTS } from "../wire/parts.js";
 import { rowImporterOf } from "./importers.js";
 import type { Source } from "./source.js";
 
@@ -28,7 +30,10 @@ export function parseEntry({ bytes, ended }: Line, source: Source): Entry {
     return { type: "problem", problem };
   }
   try {
-    return interpret(value, () => bytes.toString(), source);
+    const entry = interpret(value, () => bytes.toString(), source);
+    const request = entry.type === "trace" && bytes.length > LIMITS.parts ? entry.trace.request.body : {};
+    if (countParts(request) > LIMITS.parts) throw new InputError(`the request is ${TOO_MANY_PARTS}`);
+    return entry;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const hasNextStep = error.message.includes(". ");

@@ -4,6 +4,7 @@ import { sum } from "../base/collections.js";
 import { whole } from "../base/format.js";
 import { asObject, asString, isTooDeep, type JsonObject, tryParse } from "../base/json.js";
 import { minify } from "../base/json-text.js";
+import { LIMITS } from "../base/limits.js";
 import { count } from "../base/text.js";
 import type { ApiName, NewTrace, Trace } from "../trace/format.js";
 import { isRetryable, isSuccess, traceLine } from "../trace/format.js";
@@ -14,6 +15,7 @@ import { apiAt } from "../wire/apis.js";
 import { apiOfBodies } from "../wire/body-shape.js";
 import { decodeReply } from "../wire/decode.js";
 import { requestForReply } from "../wire/gateway-request.js";
+import { countParts, TOO_MANY_PARTS } from "../wire/parts.js";
 import { fieldsWithCredentials } from "../wire/request-fields.js";
 import { caseIdOf } from "../wire/request-keys.js";
 import { vendorOfFile } from "./file-names.js";
@@ -94,7 +96,9 @@ function toTrace(
   if (parsed === undefined) return { passedOver: "the request's body is missing or cut" };
   const body = asObject(parsed);
   const format = exchange.format ?? apiOfUrl ?? apiOfBodies(body, response?.body);
-  const id = format && !isTooDeep(body) && caseIdOf(format, body);
+  if (!format || isTooDeep(body)) return { passedOver: NOT_CHAT };
+  if (countParts(body) > LIMITS.parts) return { passedOver: `the request is ${TOO_MANY_PARTS}` };
+  const id = caseIdOf(format, body);
   if (!id) return { passedOver: NOT_CHAT };
 
   const sent = { format, text: minify(text) };

@@ -1,9 +1,16 @@
+import { LIMITS } from "../base/limits.js";
+import { count } from "../base/text.js";
 import { isSuccess, type Trace } from "../trace/format.js";
 import { apiOf } from "./apis.js";
 import { errorMessage, payloadsOf, quote } from "./payloads.js";
 import { promptOf } from "./read-prompt.js";
 import { type Decoded, nothingDecoded, type Problem, type Reply } from "./reply.js";
 import { splitThinking } from "./think-tags.js";
+
+const TOO_MANY_CALLS: Problem = {
+  kind: "unreadable",
+  message: `the reply has more than the limit of ${count(LIMITS.calls, "call")}`,
+};
 
 /** `answerPath` replaces the one in a `custom` trace. */
 export function decodeReply(trace: Trace, answerPath?: string): Reply {
@@ -18,6 +25,8 @@ export function decodeReply(trace: Trace, answerPath?: string): Reply {
   const api = apiOf(trace);
   const payloads = payloadsOf(response.body, api.eventParser?.());
   const decoded = api.readReply(payloads, answerPath ?? trace.answer_path);
+  if (decoded.calls.length > LIMITS.calls)
+    return toReply(trace, nothingDecoded(TOO_MANY_CALLS), payloads.streamed);
   const brokeOff: Problem | undefined = error && { kind: "cut", message: `the body broke off (${failure})` };
   // The vendor's own error says most; then the first thing that went wrong on the way in.
   const problems = [brokeOff, payloads.problem, decoded.problem];

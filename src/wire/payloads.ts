@@ -1,4 +1,5 @@
 import { createParser } from "eventsource-parser";
+import { sum } from "../base/collections.js";
 import {
   asObject,
   asString,
@@ -12,6 +13,7 @@ import { hasTooManyValues, TOO_MANY_VALUES } from "../base/json-size.js";
 import { LIMITS, MiB } from "../base/limits.js";
 import { clip, count, oneLine } from "../base/text.js";
 import { isEventStream } from "../trace/format.js";
+import { countParts, TOO_MANY_PARTS } from "./parts.js";
 import type { Problem } from "./reply.js";
 
 /** The JSON in a body: one value, or one for each event of a stream. */
@@ -37,6 +39,10 @@ export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
     problem: { kind: "unreadable", message: `the body is ${what}` },
   });
   if (hasTooManyValues(body)) return tooLarge(TOO_MANY_VALUES);
+  const withinLimit = () =>
+    body.length > LIMITS.parts && sum(payloads.values.map(({ value }) => countParts(value))) > LIMITS.parts
+      ? tooLarge(TOO_MANY_PARTS)
+      : payloads;
   let taken = 0;
   const take = (text: string, problem: Problem["kind"], what: string) => {
     if (taken++ - payloads.values.length > BAD_EVENTS_PARSED) return;
@@ -49,7 +55,7 @@ export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
   };
   if (!payloads.streamed) {
     take(body.trim(), "unreadable", "the body is not JSON");
-    return payloads;
+    return withinLimit();
   }
 
   let isPastEnd = false;
@@ -76,7 +82,7 @@ export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
   // Some vendors leave out the blank line after the last event.
   isPastEnd = true;
   parser.feed("\n\n");
-  return payloads;
+  return withinLimit();
 }
 
 /** The vendor's own words in an error body, wherever it keeps them. */

@@ -50,6 +50,11 @@ describe("a file that cannot be read is named, and exits 2", () => {
     ["two joined cassettes", () => "interactions: []\ninteractions: []\n", "DUPLICATE_KEY"],
     ["endless rubbish", () => "x\n".repeat(1e6), "limit of 10,000 unreadable lines"],
     [
+      "a request of 5 million messages",
+      () => jsonl([trace({ request: { messages: Array(5e6).fill(0) } })]),
+      "limit of 250,000 messages",
+    ],
+    [
       "a request nested 50,000 deep",
       () =>
         `${JSON.stringify(trace({ request: { x: 0 } })).replace('"x":0', `"x":${"[".repeat(5e4)}${"]".repeat(5e4)}`)}\n`,
@@ -129,7 +134,23 @@ describe("a hostile reply costs only its own sample, and exits 0", () => {
       "irregular keys",
     ],
     ["a million numbers as keys", () => `[${'{"31":0},'.repeat(11e5)}0]`, "irregular keys"],
-    ["two million events", () => "data: 1\n\n".repeat(2e6), "1,000,000 events"],
+    ["two million events", () => "data: 1\n\n".repeat(2e6), "500,000 events"],
+    [
+      "5 million numbers as calls",
+      () => `{"choices":[{"message":{"tool_calls":[${"0,".repeat(5e6)}0]}}]}`,
+      "250,000 messages",
+    ],
+    [
+      "as many, spread over a stream",
+      () => events(delta({ tool_calls: Array(1000).fill(0) })).repeat(5000),
+      "250,000 messages",
+    ],
+    ["20,000 calls", () => completion({ tool_calls: Array(2e4).fill(call({})) }), "10,000 calls"],
+    [
+      "200,000 streamed calls",
+      () => times(2e5, (index) => events(delta({ tool_calls: [{ index }] }))).join(""),
+      "10,000 calls",
+    ],
   ])("%s", async (_, body, limit) => {
     const { code, verdicts } = await scoreBeside({ "t.jsonl": [trace({ body: body() })] });
     expect([code, verdicts[0].faults]).toMatchObject([
@@ -142,6 +163,12 @@ describe("a hostile reply costs only its own sample, and exits 0", () => {
     const content = Array(4e5).fill({ token: "a", logprob: -1, bytes: [97] });
     const body = JSON.stringify({ choices: [{ message: { content: "a" }, logprobs: { content } }] });
     expect(judged({ body }).reply.outcome).toBe("ok");
+  });
+
+  test("the choice of each event is not counted, nor a call's further deltas", () => {
+    const more = events(delta({ tool_calls: [{ index: 0, function: { arguments: " " } }] }));
+    const body = events(delta({ content: "a" })).repeat(24e4) + more.repeat(2e4) + events("[DONE]");
+    expect(judged({ body }).reply).toMatchObject({ outcome: "ok", calls: { length: 1 } });
   });
 
   test("brackets in a string are no values", () => {

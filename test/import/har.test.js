@@ -62,6 +62,10 @@ test.each([
   ["the client ended the request", entry({ status: 0, _error: "net::ERR_ABORTED" })],
   ["the client ended the request", entry({ content: { text: HALF }, _error: "net::ERR_ABORTED" })],
   ["the request's body is missing or cut", { ...SOUND, request: { url: CHAT_URL } }],
+  [
+    "the request is larger than the limit of 250,000 messages, tools, calls and content blocks",
+    entry({}, undefined, ask("Hi", { tools: Array(3e5).fill(0) })),
+  ],
   ["not a request of a chat API", { request: { url: CHAT_URL, method: "OPTIONS" } }],
   ["not a request of a chat API", { request: { url: "https://acme.test/logo.png" } }],
 ])("passed over: %s", async (reason, each) => {

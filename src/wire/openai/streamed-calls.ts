@@ -1,4 +1,5 @@
 import { asNumber, asObject, asString, type JsonObject, tryParse } from "../../base/json.js";
+import { LIMITS } from "../../base/limits.js";
 import type { Call } from "../reply.js";
 
 type Quirk = NonNullable<Call["quirks"]>[number];
@@ -19,6 +20,7 @@ export function joinCalls(deltas: JsonObject[]): Call[] {
   let latest: PartialCall | undefined;
 
   for (const delta of deltas) {
+    if (calls.length > LIMITS.calls) break;
     const { name: rawName, arguments: fragment } = asObject(delta.function);
     const index = asNumber(delta.index);
     const id = asString(delta.id) || undefined;

@@ -53,7 +53,8 @@ const chatMessagesOf = perObject((items: Json[]) => {
     const call = callIn(item);
     if (call) {
       const message = assistant(() => false);
-      message.tool_calls = [...asArray(message.tool_calls), chatCall(call.id, call.name, call.arguments)];
+      message.tool_calls ??= [];
+      asArray(message.tool_calls).push(chatCall(call.id, call.name, call.arguments));
     } else if (type === "reasoning") assistant((last) => last.content).reasoning_content = reasoningIn(item);
     else if (role === "assistant") assistant((last) => last.content !== undefined).content = content;
     else if (role) messages.push({ role, content });
