@@ -40,7 +40,8 @@ export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
   });
   if (hasTooManyValues(body)) return tooLarge(TOO_MANY_VALUES);
   const withinLimit = () =>
-    body.length > LIMITS.parts && sum(payloads.values.map(({ value }) => countParts(value))) > LIMITS.parts
+    body.length > LIMITS.parts &&
+    sum(payloads.values.map(({ value }) => countParts(asObject(value)))) > LIMITS.parts
       ? tooLarge(TOO_MANY_PARTS)
       : payloads;
   let taken = 0;
