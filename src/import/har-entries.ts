@@ -15,7 +15,8 @@ interface HarEntry {
 /** Inside the file's object, `log` and its list of `entries`. */
 const BETWEEN_ENTRIES = 3;
 
-const damaged = (flaw: string) => new InputError(`the HAR file is cut or damaged (${flaw}). Export it again`);
+const damaged = (flaw: string, line: number) =>
+  new InputError(`the HAR file is cut or damaged in line ${line} (${flaw}). Export it again`);
 const nothingHeld = () => ({ assembler: new Assembler(), length: 0, tokens: 0 });
 
 /** The items of `log.entries`. No more than the limit of one is ever held. */
@@ -24,9 +25,18 @@ export async function* entriesIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<
   const keyAt: string[] = [];
   let held = nothingHeld();
   let depth = 0;
+  let line = 1;
+  // A flaw discards the tokens that came with it, so lines go one by one.
+  function* tokensOfLines(text: string) {
+    for (const part of text.split(/(?<=\n)/)) {
+      yield* tokensIn(part);
+      if (part.endsWith("\n")) line++;
+    }
+  }
+
   for await (const text of decoded(chunks)) {
-    for (const token of tokensIn(text)) {
-      if ("flaw" in token) throw damaged(token.flaw);
+    for (const token of tokensOfLines(text)) {
+      if ("flaw" in token) throw damaged(token.flaw, line);
       const before = depth;
       depth += stepOf(token);
       if (token.name === "keyValue") keyAt[depth] = token.value;
@@ -44,7 +54,7 @@ export async function* entriesIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<
       held = nothingHeld();
     }
   }
-  if (depth > 0) throw damaged("it ends too early");
+  if (depth > 0) throw damaged("it ends too early", line);
 }
 
 async function* decoded(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {

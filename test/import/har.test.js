@@ -95,6 +95,15 @@ test("two archives that were joined are both read", async () => {
   });
 });
 
+test("damage is named with its line, and the entries before it are read", async () => {
+  const sound = JSON.stringify(SOUND);
+  const text = `{"log": {"entries": [\n${sound},\n${sound},\n{"time": NaN}\n]}}`;
+  expect(await scoreFiles({ "a.har": text })).toMatchObject({
+    samples: ["ok", "ok"],
+    problems: [expect.stringContaining("damaged in line 4")],
+  });
+});
+
 test("a file that was saved as Latin-1 is refused", async () => {
   const bytes = Buffer.from(har(entry({ content: { text: completion("café au lait") } })), "latin1");
   await expect(scoreFiles({ "a.har": bytes })).rejects.toThrow(/a\.har:1: .*Save it as UTF-8/);
