@@ -58,6 +58,9 @@ function casesOf(vendor: VendorResult, suite: SuiteResult, report: Report): Test
     ...featureCases(vendor),
     ...metricsOf(suite, report).flatMap((info) => metricCases(vendor, info)),
   ];
+  // A reason such as the vendor's earlier runs has no test of its own.
+  if (vendor.verdict === "fail" && !cases.some(({ result }) => result === "failure"))
+    cases.push({ name: "verdict", result: "failure", message: vendor.reasons.join("; ") });
   if (vendor.name !== report.options.baseline) return cases;
   return cases.map((each) =>
     each.result === "failure"

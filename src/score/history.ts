@@ -147,8 +147,14 @@ export function supersededIn(
 ): Set<Recording> {
   const wanted = expected.map(({ vendor }) => vendor);
   const bySuite = [...groupBy(recordings, ({ suite }) => suite).values()];
-  const runs = bySuite.flatMap((group) => [...runsByVendor(group).values()]);
   return new Set(
-    runs.flatMap((each) => supersededRuns(each, wanted)).filter(({ vendor }) => vendor !== baseline),
+    bySuite.flatMap((group) => {
+      const superseded = [...runsByVendor(group).values()]
+        .flatMap((runs) => supersededRuns(runs, wanted))
+        .filter(({ vendor }) => vendor !== baseline);
+      // A baseline that replaced every other run would leave a gate nothing to judge.
+      const isAnyLeft = group.some((each) => each.vendor !== baseline && !superseded.includes(each));
+      return isAnyLeft || wanted.length > 0 ? superseded : superseded.slice(0, -1);
+    }),
   );
 }

@@ -91,6 +91,22 @@ test("the latest run fails if it is worse than the earlier ones, though it meets
   });
 });
 
+test("JUnit fails where the gate does, also for a run that is only worse than the earlier ones", async () => {
+  const cwd = folder({ "t.jsonl": nights([0, 0, 0, 8]) });
+  const flags = ["--gate", "--threshold", "defect_rate=0.5", "--format", "junit"];
+  expect((await run(["score", "t.jsonl", ...flags], { cwd })).code).toBe(1);
+  expect(read(cwd, "out/junit.xml")).toMatch(/<failure message="[^"]*worse than its earlier runs/);
+});
+
+test.each([
+  ["leaves the run before it gated", [], 1],
+  ["replaces the earlier runs where another vendor is held against it", [trace({ vendor: "other" })], 0],
+])("a baseline that is the latest run %s", async (_, others, code) => {
+  const cwd = folder({ "t.jsonl": [...nights([0, 20, 0]), ...others] });
+  const flags = ["--baseline", "acme@n898", "--gate", "--format", "junit"];
+  expect((await run(["score", "t.jsonl", ...flags], { cwd })).code).toBe(code);
+});
+
 test("two runs stand side by side, and both are gated", async () => {
   expect(
     (

@@ -43,6 +43,19 @@ test.each([
   expect(requests.some(({ body }) => body)).toBe(code === 1);
 });
 
+test("a run that is held against a later one is still gated", async () => {
+  const bug = without("stop");
+  const { verify } = await setUp(bug);
+  const flags = ["--only", "stop", "--require", "stop"];
+  await verify(...flags, "--run", "small");
+  for (const key in bug) delete bug[key];
+  expect((await verify(...flags, "--run", "full")).code).toBe(0);
+  expect(await verify(...flags, "--run", "small", "--baseline", "acme@full")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^FAIL acme@small/),
+  });
+});
+
 test("a server that cannot be reached exits 2, and one with several models lists them", async () => {
   const { verify, close, cwd } = await setUp({ models: ["small", "large"] });
   expect(await verify()).toMatchObject({
