@@ -35,7 +35,7 @@ const COLUMNS: Column[] = [
 ];
 
 /** Figures of a whole recording, which no sample has. */
-const POOLED = ["bleu", "trigger_similarity"];
+const POOLED = ["bleu", "trigger_similarity", "argument_agreement"];
 
 /** A row per sample, with a last column for each graded metric. */
 export function* csvLines({ report, verdicts }: Scoring): Generator<string> {

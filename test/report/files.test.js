@@ -92,6 +92,15 @@ test("the CSV has a row for each verdict", async () => {
   ]);
 });
 
+test("the CSV has no column for a figure that no sample has", async () => {
+  const flags = ["--baseline", "official", "--format", "csv"];
+  const { file } = await scored([...recording("official"), ...failing("acme")], flags);
+  expect(JSON.parse(file("report.json")).suites[0].vendors[1].metrics.argument_agreement.num).toBeGreaterThan(
+    0,
+  );
+  expect(parse(file("verdicts.csv"))[0].at(-1)).toBe("line");
+});
+
 test("no cell of the CSV is a formula, or breaks its row", async () => {
   const { out, file } = await scored(hostileTraces(), ["--format", "csv"]);
   const rows = parse(file("verdicts.csv"), { columns: true });
