@@ -2,7 +2,7 @@ import { amount, metricPercent, pValue, signedPoints } from "../base/format.js";
 import { count, oneLine } from "../base/text.js";
 import type { Difference, Metric } from "../metrics/result.js";
 import { withoutSuperseded } from "../report/current.js";
-import { faultTitle, isDefect } from "../report/findings.js";
+import { decisive, differenceOf, faultTitle, isDefect } from "../report/findings.js";
 import { brief, type Evidence, evidenceIn } from "../report/view/evidence.js";
 import { changeSentences, historySummary } from "../report/view/history.js";
 import type { History, Report, Scoring, SuiteResult, VendorResult, Verdict } from "../score/result.js";
@@ -62,12 +62,10 @@ export function vendorSummary(
 }
 
 function metricLines(vendor: VendorResult): string[] {
-  const metrics = { ...vendor.metrics, ...(vendor.dialect && vendor.subsets[vendor.dialect]?.metrics) };
-  const rows = Object.entries(metrics).flatMap(([id, metric]) =>
-    metric.value === null
-      ? []
-      : [[id, ...metricCells(metric), differenceCell(vendor.comparison?.metrics[id])]],
-  );
+  const rows = Object.keys(vendor.metrics).flatMap((id) => {
+    const metric = decisive(vendor, id);
+    return metric?.num ? [[id, ...metricCells(metric), differenceCell(differenceOf(vendor, id))]] : [];
+  });
   const { cost } = vendor.performance;
   const perThousand = cost?.per_thousand_sound
     ? `, and ${amount(cost.per_thousand_sound)} for 1,000 sound samples`

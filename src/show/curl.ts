@@ -1,6 +1,6 @@
 import { fileName, shellQuoted } from "../base/text.js";
 import type { Trace } from "../trace/format.js";
-import { MASK } from "../trace/redact.js";
+import { MASK, MASKS } from "../trace/redact.js";
 import { apiOf } from "../wire/apis.js";
 
 const LONGEST_INLINE = 4000;
@@ -33,7 +33,7 @@ function commandWith(trace: Trace, data: string): string {
 /** Masked parts become the variable. Double quotes go only around that, so that nothing else is expanded. */
 function withVariable(text: string, variable: string): string {
   return text
-    .split(/\[redacted\]\**/)
+    .split(MASKS)
     .map((part) => part && shellQuoted(part))
     .join(`"$${variable}"`);
 }

@@ -2,7 +2,7 @@ import { asNumber, asObject, asString } from "../base/json.js";
 import type { Members } from "../base/json-text.js";
 import { membersOf, objectText } from "../base/json-text.js";
 import type { Api, BodyOptions } from "./api.js";
-import { innerError, type Payloads, shapeOf } from "./payloads.js";
+import { innerError, type Payloads, wrongShape } from "./payloads.js";
 import { type Decoded, endingOf, nothingDecoded } from "./reply.js";
 import type { Turn } from "./turns.js";
 import { messagesIn, turnsOf } from "./turns.js";
@@ -87,9 +87,6 @@ function readReply({ streamed, values }: Payloads): Decoded {
   decoded.problem ??=
     streamed && (decoded.firstOutput || values.length === 0)
       ? { kind: "cut", message: "the stream ends before the event with generated_text" }
-      : {
-          kind: "unreadable",
-          message: `the body has no generated_text: its shape is ${shapeOf(values[0]?.value)}`,
-        };
+      : wrongShape("no generated_text", values[0]?.value);
   return decoded;
 }
