@@ -152,7 +152,7 @@ export function supersededIn(
       const superseded = [...runsByVendor(group).values()]
         .flatMap((runs) => supersededRuns(runs, wanted))
         .filter(({ vendor }) => vendor !== baseline);
-      // A baseline that replaced every other run would leave a gate nothing to judge.
+      // A baseline that replaced every other run would leave a gate nothing to judge. A job names its own runs.
       const isAnyLeft = group.some((each) => each.vendor !== baseline && !superseded.includes(each));
       return isAnyLeft || wanted.length > 0 ? superseded : superseded.slice(0, -1);
     }),

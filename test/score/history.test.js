@@ -107,6 +107,14 @@ test.each([
   expect((await run(["score", "t.jsonl", ...flags], { cwd })).code).toBe(code);
 });
 
+test("a job that asks only for its baseline brings no earlier run back", async () => {
+  const baseline = "acme@n898";
+  const { vendors } = await scoreLines(nights([0, 20, 0]), { baseline });
+  const expected = [{ suite: "suite", vendor: baseline }];
+  const ofJob = await scoreLines(nights([0, 20, 0]), { baseline, expected });
+  expect([vendors, ofJob.vendors].map((each) => each["acme@n899"].superseded)).toEqual([undefined, true]);
+});
+
 test("two runs stand side by side, and both are gated", async () => {
   expect(
     (
