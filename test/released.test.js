@@ -1,41 +1,65 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { digest } from "../src/base/text.js";
+import { writeReport } from "../src/index.js";
 import { loadSuite } from "../src/suite/load.js";
-import { folder, ROOT, readJson, run } from "./support/index.js";
+import { folder, ROOT, read, readJson, readJsonl, run } from "./support/index.js";
 import { scorePaths } from "./support/scoring.js";
 
-const STORED = join(ROOT, "test/fixtures/0.1.0");
-
-function copy() {
+function copy(release) {
   const cwd = folder();
-  cpSync(STORED, cwd, { recursive: true });
+  cpSync(join(ROOT, "test/fixtures", release), cwd, { recursive: true });
   return cwd;
 }
 
-test("reviews and referee traces of 0.1.0 still belong to their replies", async () => {
-  const { report } = await scorePaths([join(STORED, "traces")], { baseline: "synthetic-chat" });
-  const [[then], [now]] = [readJson(STORED, "out/report.json").suites, report.suites];
-  expect(then.review.passes[0].scores).toBe(9);
-  expect(then.referees.map(({ vendors }) => vendors.at(-1).scored)).toEqual([3, 3]);
-  expect(now.review).toMatchObject(then.review);
-  expect(now.referees).toMatchObject(then.referees);
-  expect(report.unreadable.lines).toBe(0);
+describe.each([
+  ["0.1.0", [3, 3]],
+  ["0.2.0", [3]],
+])("what release %s stored", (release, scoredByReferees) => {
+  test("reviews and referee traces still belong to their replies", async () => {
+    const stored = join(ROOT, "test/fixtures", release);
+    const { report } = await scorePaths([join(stored, "traces")], { baseline: "synthetic-chat" });
+    const [[then], [now]] = [readJson(stored, "out/report.json").suites, report.suites];
+    expect(then.review.passes[0].scores).toBe(9);
+    expect(then.referees.map(({ vendors }) => vendors.at(-1).scored)).toEqual(scoredByReferees);
+    expect(now.review).toMatchObject(then.review);
+    expect(now.referees).toMatchObject(then.referees);
+    expect(report.unreadable.lines).toBe(0);
+  });
+
+  test("a job resumes its recordings, and would send nothing again", async () => {
+    const cwd = copy(release);
+    const { code, stdout } = await run(["run", "--dry-run"], { cwd });
+    expect([code, stdout.match(/nothing to send/g).length]).toEqual([0, 3]);
+    expect((await run(["status"], { cwd })).stdout).toMatch(/referee +grade +complete \(9\)/);
+  });
+
+  test("a report and verdicts can be compared with today's", async () => {
+    const cwd = copy(release);
+    await run(["score", "--job", "job.yaml", "--out", "now"], { cwd });
+    const { stdout } = await run(["diff", "out", "now", "--format", "json"], { cwd });
+    expect(JSON.parse(stdout)).toMatchObject({ unmatched: { old: 0, new: 0 }, flips: [] });
+  });
 });
 
-test("a job of 0.1.0 resumes its recordings, and would send nothing again", async () => {
-  const cwd = copy();
-  const { code, stdout } = await run(["run", "--dry-run"], { cwd });
-  expect([code, stdout.match(/nothing to send/g).length]).toEqual([0, 3]);
-  expect((await run(["status"], { cwd })).stdout).toMatch(/referee +grade +complete \(9\)/);
-});
+test("a contract that 0.2.0 recorded still scores, and its report still renders", async () => {
+  const cwd = copy("0.2.0");
+  const { report } = await scorePaths([join(cwd, "contract/synthetic")]);
+  const { verdict, features } = report.suites[0].vendors[0];
+  const notWorking = Object.entries(features).filter(([, { status }]) => status !== "works");
+  expect([verdict, notWorking.map(([name, { status }]) => [name, status])]).toEqual([
+    "warn",
+    [["stop", "ignored"]],
+  ]);
 
-test("a report and verdicts of 0.1.0 can be compared with today's", async () => {
-  const cwd = copy();
-  await run(["score", "--job", "job.yaml", "--out", "now"], { cwd });
-  const { stdout } = await run(["diff", "out", "now", "--format", "json"], { cwd });
-  expect(JSON.parse(stdout)).toMatchObject({ unmatched: { old: 0, new: 0 }, flips: [] });
+  const stored = {
+    report: readJson(cwd, "contract-out/report.json"),
+    verdicts: readJsonl(cwd, "contract-out/verdicts.jsonl"),
+  };
+  await writeReport(stored, join(cwd, "again"), { formats: ["md", "html", "junit", "csv"] });
+  for (const name of ["report.md", "report.html", "junit.xml"])
+    expect(read(cwd, "again", name)).toContain("stop/inside-a-word");
 });
 
 test.each([
