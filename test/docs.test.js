@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECKS } from "../src/checks/index.js";
-import { FAULTS } from "../src/faults/index.js";
-import { MARKERS } from "../src/faults/markers.js";
-import { loadSuite } from "../src/suite/load.js";
+import { loadSuite } from "../src/recorder/suite/load.js";
+import { CHECKS } from "../src/scorer/checks/index.js";
+import { FAULTS } from "../src/scorer/faults/index.js";
+import { MARKERS } from "../src/scorer/faults/markers.js";
 import { checker } from "./report/support.js";
 import { ROOT, read, readJson, readJsonl, run } from "./support/index.js";
 

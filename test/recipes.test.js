@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../scripts/example/server.mjs";
 import { VENDORS } from "../scripts/example/vendors.mjs";
-import { loadSuite } from "../src/suite/load.js";
+import { loadSuite } from "../src/recorder/suite/load.js";
 import { meansOf, seatAt } from "./review/support.js";
 import { CLI, folder, ROOT, read, readJson, run, start } from "./support/index.js";
 import { completion } from "./support/traces.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { digest } from "../src/base/text.js";
 import { writeReport } from "../src/index.js";
-import { loadSuite } from "../src/suite/load.js";
+import { loadSuite } from "../src/recorder/suite/load.js";
 import { folder, ROOT, read, readJson, readJsonl, run } from "./support/index.js";
 import { scorePaths } from "./support/scoring.js";
 

@@ -1,9 +1,9 @@
 /** Records traces/example anew, with the real recorder, from scripted vendors. */
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { judge } from "../../dist/commands/judge/judge.js";
 import { record } from "../../dist/index.js";
-import { judge } from "../../dist/judge/judge.js";
-import { loadSuite } from "../../dist/suite/load.js";
+import { loadSuite } from "../../dist/recorder/suite/load.js";
 import { serve } from "./server.mjs";
 import { referee, VENDORS } from "./vendors.mjs";
 

@@ -1,7 +1,7 @@
-import { locateSuite } from "../catalog/locate.js";
-import type { Recorded } from "../record/options.js";
-import { recordSuite, type SuiteOptions } from "../record/record.js";
-import { type LoadOptions, loadSuite } from "../suite/load.js";
+import { locateSuite } from "../commands/catalog/locate.js";
+import type { Recorded } from "../recorder/record/options.js";
+import { recordSuite, type SuiteOptions } from "../recorder/record/record.js";
+import { type LoadOptions, loadSuite } from "../recorder/suite/load.js";
 
 export interface RecordOptions extends SuiteOptions, Omit<LoadOptions, "onWarning"> {}
 

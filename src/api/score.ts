@@ -1,9 +1,9 @@
-import { locateSources, notFetched } from "../catalog/locate.js";
-import { BASELINES } from "../catalog/names.js";
-import { UnknownVendor } from "../samples/require.js";
-import type { ScoreOptions } from "../score/options.js";
-import type { Scoring } from "../score/result.js";
-import { scoreSources } from "../score/score.js";
+import { locateSources, notFetched } from "../commands/catalog/locate.js";
+import { BASELINES } from "../commands/catalog/names.js";
+import type { ScoreOptions } from "../scorer/options.js";
+import type { Scoring } from "../scorer/result.js";
+import { UnknownVendor } from "../scorer/samples/require.js";
+import { scoreSources } from "../scorer/score.js";
 
 /** Scores files and folders, each given as `[name=]path`. Lines that cannot be read are in `report.unreadable`. */
 export async function score(inputs: readonly string[], options: ScoreOptions = {}): Promise<Scoring> {

@@ -3,7 +3,7 @@ import { amount, distanceText, metricPercent, signedPoints } from "../base/forma
 import { clip } from "../base/text.js";
 import type { NamedMetric } from "../report/findings.js";
 import { decisive, differenceOf, metricsOf, wasRun, weightOf } from "../report/findings.js";
-import type { Report, SuiteResult, VendorResult } from "../score/result.js";
+import type { Report, SuiteResult, VendorResult } from "../scorer/result.js";
 import { table } from "./terminal.js";
 
 const KEY_METRICS = 3;

@@ -2,10 +2,10 @@ import { groupBy, own } from "../base/collections.js";
 import { listed } from "../base/format.js";
 import { oneLine } from "../base/text.js";
 import { GRAVEST_FIRST } from "../base/verdict-order.js";
-import type { FaultId } from "../faults/ids.js";
-import { isNamedDefect } from "../faults/index.js";
 import { brief } from "../report/view/evidence.js";
-import type { FeatureResult, Report, VendorResult, Verdict } from "../score/result.js";
+import type { FaultId } from "../scorer/faults/ids.js";
+import { isNamedDefect } from "../scorer/faults/index.js";
+import type { FeatureResult, Report, VendorResult, Verdict } from "../scorer/result.js";
 import { table } from "./terminal.js";
 
 const QUOTE_LENGTH = 100;

@@ -1,11 +1,11 @@
 import { amount, metricPercent, pValue, signedPoints } from "../base/format.js";
 import { count, oneLine } from "../base/text.js";
-import type { Difference, Metric } from "../metrics/result.js";
 import { withoutSuperseded } from "../report/current.js";
 import { decisive, differenceOf, faultTitle, isDefect } from "../report/findings.js";
 import { brief, type Evidence, evidenceIn } from "../report/view/evidence.js";
 import { changeSentences, historySummary } from "../report/view/history.js";
-import type { History, Report, Scoring, SuiteResult, VendorResult, Verdict } from "../score/result.js";
+import type { Difference, Metric } from "../scorer/metrics/result.js";
+import type { History, Report, Scoring, SuiteResult, VendorResult, Verdict } from "../scorer/result.js";
 import { comparisonTable } from "./comparison.js";
 import { featureLines } from "./feature-lines.js";
 import { table } from "./terminal.js";

@@ -1,7 +1,7 @@
 import { own, unique } from "../base/collections.js";
 import { printable } from "../base/text.js";
-import { failedChecks, hasFailed } from "../checks/index.js";
-import type { Scoring, Verdict } from "../score/result.js";
+import { failedChecks, hasFailed } from "../scorer/checks/index.js";
+import type { Scoring, Verdict } from "../scorer/result.js";
 
 type Value = string | number | boolean | undefined;
 type Column = [name: string, valueOf: (verdict: Verdict) => Value];

@@ -1,5 +1,5 @@
-import type { RefereePanel } from "../opinions/referee/result.js";
-import type { Report } from "../score/result.js";
+import type { RefereePanel } from "../scorer/opinions/referee/result.js";
+import type { Report } from "../scorer/result.js";
 
 /** A report as pages and gates see it: without the runs that later ones have replaced. */
 export function withoutSuperseded(report: Report): Report {

@@ -2,9 +2,9 @@
 
 import { own } from "../base/collections.js";
 import { exactPercent, interval, points, pValue, signedPoints, whole } from "../base/format.js";
-import { hasFailed } from "../checks/index.js";
-import type { Difference, Metric, MetricInfo } from "../metrics/result.js";
-import type { Report, SuiteResult, VendorResult, Verdict } from "../score/result.js";
+import { hasFailed } from "../scorer/checks/index.js";
+import type { Difference, Metric, MetricInfo } from "../scorer/metrics/result.js";
+import type { Report, SuiteResult, VendorResult, Verdict } from "../scorer/result.js";
 
 /** The figure that the verdict rests on: that of the vendor's dialect, if several were probed. */
 export function decisive(vendor: VendorResult, id: string): Metric | undefined {

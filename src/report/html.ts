@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { packageFile } from "../base/package.js";
 import { printable } from "../base/text.js";
-import type { Report } from "../score/result.js";
+import type { Report } from "../scorer/result.js";
 import { bySection, figuresOf } from "./charts/figures.js";
 import { loadTemplates } from "./templates.js";
 import type { Evidence } from "./view/evidence.js";

@@ -1,6 +1,6 @@
 import { metricPercent } from "../base/format.js";
 import { count, printable } from "../base/text.js";
-import type { Report, SuiteResult, VendorResult } from "../score/result.js";
+import type { Report, SuiteResult, VendorResult } from "../scorer/result.js";
 import {
   basisText,
   blindSpotText,

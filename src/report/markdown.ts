@@ -1,4 +1,4 @@
-import type { Report } from "../score/result.js";
+import type { Report } from "../scorer/result.js";
 import { bySection, figuresOf } from "./charts/figures.js";
 import { drawFigure } from "./charts/png.js";
 import { chartFileName } from "./file-names.js";

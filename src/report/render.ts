@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.js";
-import type { Scoring, Verdict } from "../score/result.js";
+import type { Scoring, Verdict } from "../scorer/result.js";
 import { csvLines } from "./csv.js";
 import { withoutSuperseded } from "./current.js";
 import { junitOf } from "./junit.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
 import { MiB } from "../base/limits.js";
 import { isRunning, withSignalsDeferred } from "../base/process.js";
-import type { Scoring } from "../score/result.js";
+import type { Scoring } from "../scorer/result.js";
 import { isReportFile } from "./file-names.js";
 import { type FileContent, type RenderOptions, renderReport } from "./render.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { matchAnswer } from "../../src/answers/match.js";
+import { matchAnswer } from "../../src/scorer/answers/match.js";
 import { lacks, readJsonl, shared } from "../support/index.js";
 
 const r = String.raw;

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bleuCounts, bleuTokeniser, corpusBleu } from "../../src/answers/bleu.js";
-import { tokenF1 } from "../../src/answers/f1.js";
-import { lcsLength } from "../../src/answers/lcs.js";
-import { rouge } from "../../src/answers/rouge.js";
 import { mean, sum } from "../../src/base/collections.js";
+import { bleuCounts, bleuTokeniser, corpusBleu } from "../../src/scorer/answers/bleu.js";
+import { tokenF1 } from "../../src/scorer/answers/f1.js";
+import { lcsLength } from "../../src/scorer/answers/lcs.js";
+import { rouge } from "../../src/scorer/answers/rouge.js";
 import { lacks, readJson, readJsonl, shared } from "../support/index.js";
 
 test.each([

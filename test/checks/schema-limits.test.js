@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { backtrackingTest } from "../../src/checks/calls/backtrack.js";
-import { withinSteps } from "../../src/checks/calls/steps.js";
+import { backtrackingTest } from "../../src/scorer/checks/calls/backtrack.js";
+import { withinSteps } from "../../src/scorer/checks/calls/steps.js";
 import { folder, run } from "../support/index.js";
 import { judged, times } from "../support/scoring.js";
 import { call, completion, tool, trace } from "../support/traces.js";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { RUBRICS } from "../../src/judge/rubric.js";
+import { RUBRICS } from "../../src/commands/judge/rubric.js";
 import { folder, jsonl, run, start } from "../support/index.js";
 import { scorePaths } from "../support/scoring.js";
 import { call, completion, trace } from "../support/traces.js";

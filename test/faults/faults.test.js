@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { FAULTS } from "../../src/faults/index.js";
-import { MARKERS } from "../../src/faults/markers.js";
-import { findTokenFaults, PROMPT_TOKENS } from "../../src/faults/prompt-tokens.js";
+import { FAULTS } from "../../src/scorer/faults/index.js";
+import { MARKERS } from "../../src/scorer/faults/markers.js";
+import { findTokenFaults, PROMPT_TOKENS } from "../../src/scorer/faults/prompt-tokens.js";
 import { judged, times } from "../support/scoring.js";
 import { call, completion, delta, events, streamed, tool, WEATHER } from "../support/traces.js";
 

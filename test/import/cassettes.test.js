@@ -1,6 +1,6 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
 import { lacks, shared } from "../support/index.js";
 import { scorePaths } from "../support/scoring.js";
 import { completion, streamed } from "../support/traces.js";

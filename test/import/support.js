@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
 import { folder } from "../support/index.js";
 import { scorePaths } from "../support/scoring.js";
 import { completion } from "../support/traces.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readVerdict } from "../../src/opinions/referee/verdict.js";
+import { readVerdict } from "../../src/scorer/opinions/referee/verdict.js";
 
 const read = (answer, mode, metrics = [], finish = "stop") =>
   readVerdict({ answer, finish }, { mode, rubric: { scale: { min: 1, max: 10 }, metrics } });

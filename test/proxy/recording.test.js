@@ -3,7 +3,7 @@ import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { bodyOf, WRITERS } from "../../scripts/scripted/responses.mjs";
-import { withoutLateHangUp } from "../../src/proxy/hang-up.js";
+import { withoutLateHangUp } from "../../src/recorder/proxy/hang-up.js";
 import { CLI, read, run } from "../support/index.js";
 import { scorePaths, times } from "../support/scoring.js";
 import { completion, delta, events, streamed } from "../support/traces.js";

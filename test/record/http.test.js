@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { VERSION } from "../../src/base/package.js";
-import { onlyModel } from "../../src/verify/models.js";
+import { onlyModel } from "../../src/commands/verify/models.js";
 import { read, run } from "../support/index.js";
 import { completion, streamed } from "../support/traces.js";
 import { questions, refusal } from "../support/vendor.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { retryDelay } from "../../src/record/retry.js";
+import { retryDelay } from "../../src/recorder/record/retry.js";
 import { read, readJsonl } from "../support/index.js";
 import { scorePaths } from "../support/scoring.js";
 import { completion, delta, events, streamed } from "../support/traces.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { alpha, interval, nominal } from "../../src/stats/alpha.js";
+import { alpha, interval, nominal } from "../../src/scorer/stats/alpha.js";
 
 // The example of four observers and twelve units in Krippendorff (2011), a unit to a word.
 const UNITS = "111 2232 3333 3333 2222 1234 4444 1121 2222 555 11 3"

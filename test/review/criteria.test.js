@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCriteria } from "../../src/review/criteria.js";
+import { readCriteria } from "../../src/commands/review/criteria.js";
 import { folder } from "../support/index.js";
 
 const criteriaIn = (text) => readCriteria(join(folder({ "c.yaml": text }), "c.yaml"));

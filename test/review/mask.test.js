@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { openTraces } from "../../src/catalog/open.js";
-import { contentsOf } from "../../src/opinions/content.js";
-import { Mask } from "../../src/opinions/mask.js";
-import { readNames } from "../../src/opinions/names.js";
-import { isOk } from "../../src/samples/sample.js";
+import { openTraces } from "../../src/commands/catalog/open.js";
+import { contentsOf } from "../../src/scorer/opinions/content.js";
+import { Mask } from "../../src/scorer/opinions/mask.js";
+import { readNames } from "../../src/scorer/opinions/names.js";
+import { isOk } from "../../src/scorer/samples/sample.js";
 import { folder, lacks, shared } from "../support/index.js";
 import { completion, trace } from "../support/traces.js";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Mask } from "../../src/opinions/mask.js";
-import { withNamesOf } from "../../src/review/note-names.js";
-import { masking, READABLE_JSON, ShownText } from "../../src/review/shown-text.js";
+import { withNamesOf } from "../../src/commands/review/note-names.js";
+import { masking, READABLE_JSON, ShownText } from "../../src/commands/review/shown-text.js";
+import { Mask } from "../../src/scorer/opinions/mask.js";
 
 const mask = masking(new Mask({ vendors: ["acme", "星云"], models: ["maker/Nova-2.5"], hosts: [] }));
 

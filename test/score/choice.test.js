@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { record } from "../../src/index.js";
-import { seededRandom } from "../../src/stats/resample.js";
+import { seededRandom } from "../../src/scorer/stats/resample.js";
 import { engine } from "../support/engine.js";
 import { folder, LLAMA_SERVER, lacks, read, run, shared } from "../support/index.js";
 import { scoreLines, scorePaths, times } from "../support/scoring.js";

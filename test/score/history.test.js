@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CHECKS } from "../../src/checks/index.js";
-import { definitionsOf } from "../../src/metrics/definitions.js";
-import { historyOf } from "../../src/score/history.js";
-import { seededRandom } from "../../src/stats/resample.js";
+import { CHECKS } from "../../src/scorer/checks/index.js";
+import { historyOf } from "../../src/scorer/measure/history.js";
+import { definitionsOf } from "../../src/scorer/metrics/definitions.js";
+import { seededRandom } from "../../src/scorer/stats/resample.js";
 import { CLI, folder, ROOT, read, readJson, run, start } from "../support/index.js";
 import { scoreLines, times } from "../support/scoring.js";
 import { completion, trace } from "../support/traces.js";

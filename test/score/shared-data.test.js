@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { HOSTED } from "../../src/catalog/hosted.js";
-import { holdAgainstPublished } from "../../src/catalog/published.js";
+import { HOSTED } from "../../src/commands/catalog/hosted.js";
+import { holdAgainstPublished } from "../../src/commands/catalog/published.js";
 import { lacks, readJson, readJsonl, shared } from "../support/index.js";
 import { passes, scorePaths } from "../support/scoring.js";
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { CHECKS } from "../../src/checks/index.js";
-import { definitionsOf } from "../../src/metrics/definitions.js";
-import { differencesOf } from "../../src/metrics/differences.js";
-import { exactTest } from "../../src/stats/exact-test.js";
-import { holm } from "../../src/stats/holm.js";
-import { jackknife, meanOf, permutationTest } from "../../src/stats/resample.js";
-import { wilson } from "../../src/stats/wilson.js";
+import { CHECKS } from "../../src/scorer/checks/index.js";
+import { definitionsOf } from "../../src/scorer/metrics/definitions.js";
+import { differencesOf } from "../../src/scorer/metrics/differences.js";
+import { exactTest } from "../../src/scorer/stats/exact-test.js";
+import { holm } from "../../src/scorer/stats/holm.js";
+import { jackknife, meanOf, permutationTest } from "../../src/scorer/stats/resample.js";
+import { wilson } from "../../src/scorer/stats/wilson.js";
 import { times } from "../support/scoring.js";
 
 const stratum = (hits, num, baseHits, baseNum) => ({ hits, num, baseHits, baseNum });

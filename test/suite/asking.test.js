@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
 import { folder } from "../support/index.js";
 import { load, loadIn, promptOf, turnsOf } from "./support.js";
 

@@ -1,8 +1,8 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { matchAnswer } from "../../src/answers/match.js";
 import { tally } from "../../src/base/collections.js";
-import { BUILT_IN_SUITES, loadSuite } from "../../src/suite/load.js";
+import { BUILT_IN_SUITES, loadSuite } from "../../src/recorder/suite/load.js";
+import { matchAnswer } from "../../src/scorer/answers/match.js";
 import { folder } from "../support/index.js";
 import { promptOf } from "./support.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
 import { folder, jsonl, lacks, shared } from "../support/index.js";
 import { trace } from "../support/traces.js";
 import { load, promptOf, user } from "./support.js";

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/base/errors.js";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
 import { folder, jsonl, lacks, readJsonl, shared } from "../support/index.js";
 import { call } from "../support/traces.js";
 import { load, user } from "./support.js";

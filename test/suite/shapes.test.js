@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
 import { lacks, ROOT, readJson, shared } from "../support/index.js";
 import { load, loadIn, promptOf, turnsOf, workbook } from "./support.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
 import { folder } from "../support/index.js";
 
 /** Loads a file of this name and content. Warnings are returned with the suite. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { parseTrace } from "../../src/formats/trace/parse-trace.js";
 import { score } from "../../src/index.js";
-import { checkTrace } from "../../src/samples/check-trace.js";
-import { loadRulebook } from "../../src/samples/rulebook.js";
-import { parseTrace } from "../../src/trace/parse-trace.js";
+import { checkTrace } from "../../src/scorer/samples/check-trace.js";
+import { loadRulebook } from "../../src/scorer/samples/rulebook.js";
 import { folder } from "./index.js";
 import { trace } from "./traces.js";
 

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { minify, textAt } from "../../src/base/json-text.js";
 import { naturalOrder } from "../../src/base/text.js";
-import { fastParse } from "../../src/trace/fast-parse.js";
+import { fastParse } from "../../src/formats/trace/fast-parse.js";
 import { launch } from "../support/browser.js";
 import { folder, jsonl, lacks, read } from "../support/index.js";
 import { scoreLines, scorePaths, times } from "../support/scoring.js";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { FAULTS } from "../../src/faults/index.js";
 import { record, score } from "../../src/index.js";
-import { FEATURES } from "../../src/score/features/kinds.js";
-import { loadSuite } from "../../src/suite/load.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
+import { FAULTS } from "../../src/scorer/faults/index.js";
+import { FEATURES } from "../../src/scorer/measure/features/kinds.js";
 import { engine } from "../support/engine.js";
 import { folder, lacks, ROOT, read } from "../support/index.js";
 import { refusal } from "../support/vendor.js";

@@ -1,7 +1,7 @@
 import { complaintAbout, soundReplyTo } from "../../scripts/scripted/model.mjs";
 import { bodyOf, WRITERS } from "../../scripts/scripted/responses.mjs";
+import { APIS } from "../../src/formats/wire/apis.js";
 import { record, score } from "../../src/index.js";
-import { APIS } from "../../src/wire/apis.js";
 import { folder } from "../support/index.js";
 import { refusal, vendor } from "../support/vendor.js";
 

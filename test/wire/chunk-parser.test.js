@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { chunkParser } from "../../src/wire/openai/chunk-parser.js";
-import { decodeOpenAi } from "../../src/wire/openai/reply.js";
-import { payloadsOf } from "../../src/wire/payloads.js";
+import { chunkParser } from "../../src/formats/wire/openai/chunk-parser.js";
+import { decodeOpenAi } from "../../src/formats/wire/openai/reply.js";
+import { payloadsOf } from "../../src/formats/wire/payloads.js";
 
 const ENVELOPES = [
   '{"id":"a","model":"m","choices":[{"index":0,"delta":@,"finish_reason":null}],"usage":null}',

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { compileAnswerPath } from "../../src/wire/answer-path.js";
+import { compileAnswerPath } from "../../src/formats/wire/answer-path.js";
 import { judged } from "../support/scoring.js";
 import { call, completion, delta, events, streamed } from "../support/traces.js";
 

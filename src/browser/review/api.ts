@@ -1,4 +1,4 @@
-import type { CaseView, Change, Lobby, Outcome, Overview, Seat } from "../../review/protocol.js";
+import type { CaseView, Change, Lobby, Outcome, Overview, Seat } from "../../commands/review/protocol.js";
 
 /** The server understood and said no, so that trying again cannot help. */
 export class Refused extends Error {}

@@ -1,4 +1,4 @@
-import type { Row } from "../../review/protocol.js";
+import type { Row } from "../../commands/review/protocol.js";
 import { byId, count, h } from "./dom.js";
 
 export const isOpen = (row: Row) => row.open > 0 && !row.nullify;

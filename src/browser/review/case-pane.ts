@@ -1,5 +1,5 @@
-import type { Criterion } from "../../opinions/review/events.js";
-import type { CaseState, CaseView, Cell } from "../../review/protocol.js";
+import type { CaseState, CaseView, Cell } from "../../commands/review/protocol.js";
+import type { Criterion } from "../../scorer/opinions/review/events.js";
 import { bodyOf, contextOf, offerUnfolding } from "./conversation.js";
 import { byId, h, say } from "./dom.js";
 import { Passages } from "./passages.js";

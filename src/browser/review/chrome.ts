@@ -1,5 +1,5 @@
 /** The bars above and below the case. */
-import type { Overview, Row, Seat } from "../../review/protocol.js";
+import type { Overview, Row, Seat } from "../../commands/review/protocol.js";
 import { byId, count, say } from "./dom.js";
 import type { Outbox } from "./outbox.js";
 

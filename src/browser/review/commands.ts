@@ -1,4 +1,4 @@
-import type { Change } from "../../review/protocol.js";
+import type { Change } from "../../commands/review/protocol.js";
 import { api } from "./api.js";
 import { isOpen, stillOpen } from "./case-list.js";
 import { ringedIn } from "./case-pane.js";

@@ -1,4 +1,4 @@
-import type { CaseView, Message } from "../../review/protocol.js";
+import type { CaseView, Message } from "../../commands/review/protocol.js";
 import { count, h } from "./dom.js";
 import type { Passages } from "./passages.js";
 

@@ -1,4 +1,4 @@
-import type { Overview, Seat } from "../../review/protocol.js";
+import type { Overview, Seat } from "../../commands/review/protocol.js";
 import { api, messageOf } from "./api.js";
 import { isOpen } from "./case-list.js";
 import { connect } from "./controls.js";

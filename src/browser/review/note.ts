@@ -1,4 +1,4 @@
-import type { Change } from "../../review/protocol.js";
+import type { Change } from "../../commands/review/protocol.js";
 import { byId } from "./dom.js";
 
 const PAUSE_MS = 800;

@@ -1,4 +1,4 @@
-import type { CaseState, Change, Outcome, Seat } from "../../review/protocol.js";
+import type { CaseState, Change, Outcome, Seat } from "../../commands/review/protocol.js";
 import { api, messageOf, Refused } from "./api.js";
 
 export interface PendingChange {

@@ -1,4 +1,4 @@
-import type { Mark, Passage } from "../../review/protocol.js";
+import type { Mark, Passage } from "../../commands/review/protocol.js";
 import { h } from "./dom.js";
 
 type Span = Pick<Mark, "passage" | "start" | "end">;

@@ -1,4 +1,4 @@
-import type { CaseState } from "../../review/protocol.js";
+import type { CaseState } from "../../commands/review/protocol.js";
 import type { CasePane } from "./case-pane.js";
 import { say } from "./dom.js";
 

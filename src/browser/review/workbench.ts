@@ -1,4 +1,4 @@
-import type { CaseState, Cell, Change, Outcome, Overview, Seat } from "../../review/protocol.js";
+import type { CaseState, Cell, Change, Outcome, Overview, Seat } from "../../commands/review/protocol.js";
 import { api, messageOf, seatParameters } from "./api.js";
 import { CaseList } from "./case-list.js";
 import { CasePane } from "./case-pane.js";

@@ -1,6 +1,6 @@
-import { type DiffTable, describeDiff } from "../../audit/describe-diff.js";
-import { diff } from "../../audit/diff.js";
 import { count, oneLine } from "../../base/text.js";
+import { type DiffTable, describeDiff } from "../../commands/audit/describe-diff.js";
+import { diff } from "../../commands/audit/diff.js";
 import { inert } from "../../report/markdown-text.js";
 import { EXIT, exitWith, print, table } from "../terminal.js";
 

@@ -2,11 +2,11 @@ import { score } from "../../api/score.js";
 import { InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
 import { readYaml } from "../../base/yaml-file.js";
-import type { Catalog, HostedFile } from "../../catalog/catalog.js";
-import { type FetchOptions, fetchSet } from "../../catalog/fetch.js";
-import { HOSTED } from "../../catalog/hosted.js";
-import { folderOf, SUITE } from "../../catalog/names.js";
-import { holdAgainstPublished } from "../../catalog/published.js";
+import type { Catalog, HostedFile } from "../../commands/catalog/catalog.js";
+import { type FetchOptions, fetchSet } from "../../commands/catalog/fetch.js";
+import { HOSTED } from "../../commands/catalog/hosted.js";
+import { folderOf, SUITE } from "../../commands/catalog/names.js";
+import { holdAgainstPublished } from "../../commands/catalog/published.js";
 import { Progress } from "../progress.js";
 import { print, table } from "../terminal.js";
 

@@ -1,5 +1,5 @@
 import { count } from "../../base/text.js";
-import { type JudgeOptions, judge } from "../../judge/judge.js";
+import { type JudgeOptions, judge } from "../../commands/judge/judge.js";
 import { caution, print } from "../terminal.js";
 import { addressIn, credentialsIn, type SendFlags } from "./send-flags.js";
 import { sendInLanes } from "./sending.js";

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
-import { type ProxyOptions, startProxy } from "../../proxy/server.js";
+import { type ProxyOptions, startProxy } from "../../recorder/proxy/server.js";
 import { caution, print, warn } from "../terminal.js";
 
 export async function run(flags: Omit<ProxyOptions, "onLost" | "onWarning">): Promise<void> {

@@ -1,8 +1,8 @@
-import { locateSuite } from "../../catalog/locate.js";
-import { readProviders } from "../../job/providers.js";
-import { recordSuite, type SuiteOptions } from "../../record/record.js";
-import { loadSuite } from "../../suite/load.js";
-import type { DatasetOptions } from "../../suite/options.js";
+import { locateSuite } from "../../commands/catalog/locate.js";
+import { readProviders } from "../../commands/job/providers.js";
+import { recordSuite, type SuiteOptions } from "../../recorder/record/record.js";
+import { loadSuite } from "../../recorder/suite/load.js";
+import type { DatasetOptions } from "../../recorder/suite/options.js";
 import { COLUMNS } from "../column-flags.js";
 import { caution, warn } from "../terminal.js";
 import { addressIn, credentialsIn, type SendFlags } from "./send-flags.js";

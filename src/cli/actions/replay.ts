@@ -1,6 +1,6 @@
 import { count } from "../../base/text.js";
-import { RecordedAnswers } from "../../replay/recorded-answers.js";
-import { serveReplay } from "../../replay/server.js";
+import { RecordedAnswers } from "../../commands/replay/recorded-answers.js";
+import { serveReplay } from "../../commands/replay/server.js";
 import { caution, print, warn } from "../terminal.js";
 
 export async function run(

@@ -1,6 +1,6 @@
 import { resolve, sep } from "node:path";
 import { shellQuoted } from "../../base/text.js";
-import { type ReviewOptions, startReview } from "../../review/start.js";
+import { type ReviewOptions, startReview } from "../../commands/review/start.js";
 import { print, warn } from "../terminal.js";
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuoted(word));

@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { score } from "../../api/score.js";
-import { checkReport } from "../../audit/check.js";
 import { InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
-import { partialBaselines } from "../../catalog/locate.js";
+import { checkReport } from "../../commands/audit/check.js";
+import { partialBaselines } from "../../commands/catalog/locate.js";
 import { withoutSuperseded } from "../../report/current.js";
 import { checkFormats, loadRenderers } from "../../report/render.js";
 import { writeReport } from "../../report/write.js";
-import type { Rules } from "../../samples/rulebook.js";
-import { tuneEngine } from "../../samples/tune-engine.js";
-import type { ScoreOptions } from "../../score/options.js";
-import type { Price, Report, Scoring } from "../../score/result.js";
+import type { ScoreOptions } from "../../scorer/options.js";
+import type { Price, Report, Scoring } from "../../scorer/result.js";
+import type { Rules } from "../../scorer/samples/rulebook.js";
+import { tuneEngine } from "../../scorer/samples/tune-engine.js";
 import { Progress } from "../progress.js";
 import { summary } from "../summary.js";
 import { EXIT, exitWith, print, warn } from "../terminal.js";
@@ -73,7 +73,7 @@ export async function run(paths: string[], flags: Flags): Promise<void> {
 }
 
 async function loadJobScoring(file: string) {
-  const { loadJob, scoringOf } = await import("../../job/job.js");
+  const { loadJob, scoringOf } = await import("../../commands/job/job.js");
   const job = await loadJob(file);
   return { ...scoringOf(job), out: job.out, formats: job.formats };
 }

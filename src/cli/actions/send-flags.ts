@@ -2,7 +2,7 @@
 
 import { InputError } from "../../base/errors.js";
 import { isObject, tryParse } from "../../base/json.js";
-import type { SendOptions } from "../../record/options.js";
+import type { SendOptions } from "../../recorder/record/options.js";
 
 export interface SendFlags extends Omit<SendOptions, "baseUrl" | "extraHeaders"> {
   baseUrl?: string;

@@ -3,8 +3,8 @@
 import { codeOf, InputError, messageOf } from "../../base/errors.js";
 import { whole } from "../../base/format.js";
 import { clip, count } from "../../base/text.js";
-import type { Recorded, SendOptions } from "../../record/options.js";
-import { dateOf, NEW_RUN } from "../../record/plan.js";
+import type { Recorded, SendOptions } from "../../recorder/record/options.js";
+import { dateOf, NEW_RUN } from "../../recorder/record/plan.js";
 import { Progress } from "../progress.js";
 import { EXIT, exitWith, print, warn } from "../terminal.js";
 

@@ -1,10 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import { InputError } from "../../base/errors.js";
-import { bugReport } from "../../show/bug-report.js";
-import { curlCommand } from "../../show/curl.js";
-import { describeSample } from "../../show/describe.js";
-import { findSample, type Wanted } from "../../show/find.js";
-import type { Trace } from "../../trace/format.js";
+import { bugReport } from "../../commands/show/bug-report.js";
+import { curlCommand } from "../../commands/show/curl.js";
+import { describeSample } from "../../commands/show/describe.js";
+import { findSample, type Wanted } from "../../commands/show/find.js";
+import type { Trace } from "../../formats/trace/format.js";
 import { caution, print, warn } from "../terminal.js";
 
 export async function run(

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { readText } from "../../base/files.js";
 import { asObject, tryParse } from "../../base/json.js";
-import { loadJob } from "../../job/job.js";
-import { jobStatus, tracesStatus } from "../../job/status.js";
+import { loadJob } from "../../commands/job/job.js";
+import { jobStatus, tracesStatus } from "../../commands/job/status.js";
 import { caution, print, table } from "../terminal.js";
 
 async function isJob(path: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { API_NAMES } from "../../trace/format.js";
+import { API_NAMES } from "../../formats/trace/format.js";
 import { list, repeated, seconds, wholeNumber } from "../parsers.js";
 
 function outcomes(text: string, earlier?: string[]): string[] {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { BASELINES, SUITE } from "../../catalog/names.js";
+import { BASELINES, SUITE } from "../../commands/catalog/names.js";
 
 export function addFetch(program: Command): void {
   program

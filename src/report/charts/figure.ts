@@ -1,5 +1,5 @@
 /** Charts as plain data, which the page embeds and the PNG files are drawn from. */
-import type { Status } from "../../metrics/result.js";
+import type { Status } from "../../scorer/metrics/result.js";
 
 export const FIGURE_KINDS = ["history", "rates", "loops", "faults", "latency"] as const;
 

@@ -1,7 +1,7 @@
 import { own, sum, unique } from "../../base/collections.js";
 import { duration, metricPercent, percent } from "../../base/format.js";
 import { clip, oneLine, printable } from "../../base/text.js";
-import type { Report, SuiteResult, VendorResult } from "../../score/result.js";
+import type { Report, SuiteResult, VendorResult } from "../../scorer/result.js";
 import { decisive, faultTitle, isDefect, metricsOf, metricTitle, type NamedMetric } from "../findings.js";
 import { runLabels } from "../view/history.js";
 import type { Band, Figure, Ranges, Series } from "./figure.js";

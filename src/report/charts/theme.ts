@@ -1,4 +1,4 @@
-import type { Status } from "../../metrics/result.js";
+import type { Status } from "../../scorer/metrics/result.js";
 
 export interface Theme extends Record<Status, string> {
   font: string;

@@ -1,8 +1,8 @@
 import { groupBy, sum } from "../../base/collections.js";
 import { listed } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import { hasFailed } from "../../checks/index.js";
-import type { Behaviour } from "../../score/result.js";
+import { hasFailed } from "../../scorer/checks/index.js";
+import type { Behaviour } from "../../scorer/result.js";
 import type { Context } from "./context.js";
 import { replyText, sampleCell } from "./evidence.js";
 import { bounded, type Cell, heads, quiet, type Table, vendorHeads, viewOf } from "./table.js";

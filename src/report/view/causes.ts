@@ -1,7 +1,7 @@
 import { groupBy, sum, unique } from "../../base/collections.js";
 import { whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import type { Report, SuiteResult, VendorResult, VendorVerdict } from "../../score/result.js";
+import type { Report, SuiteResult, VendorResult, VendorVerdict } from "../../scorer/result.js";
 import { faultTitle, isDefect } from "../findings.js";
 import { viewOf } from "./table.js";
 

@@ -1,4 +1,4 @@
-import type { Report, SuiteResult } from "../../score/result.js";
+import type { Report, SuiteResult } from "../../scorer/result.js";
 import type { Evidence } from "./evidence.js";
 import type { Detail } from "./table.js";
 

@@ -1,6 +1,6 @@
 import { groupBy, perObject } from "../../base/collections.js";
 import { clip, digest, oneLine } from "../../base/text.js";
-import type { Verdict } from "../../score/result.js";
+import type { Verdict } from "../../scorer/result.js";
 import type { Cell } from "./table.js";
 
 type Address = Pick<Verdict, "suite" | "vendor" | "case" | "loop">;

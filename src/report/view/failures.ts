@@ -1,8 +1,8 @@
 import { sum } from "../../base/collections.js";
 import { percent, whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import { failedChecks } from "../../checks/index.js";
-import type { Report, Verdict } from "../../score/result.js";
+import { failedChecks } from "../../scorer/checks/index.js";
+import type { Report, Verdict } from "../../scorer/result.js";
 import { faultTitle, isFlagged } from "../findings.js";
 import type { Context } from "./context.js";
 import { brief, placeOf, replyText, sampleCell } from "./evidence.js";

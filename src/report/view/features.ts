@@ -1,5 +1,5 @@
 import { own, unique } from "../../base/collections.js";
-import type { FeatureResult, Report } from "../../score/result.js";
+import type { FeatureResult, Report } from "../../scorer/result.js";
 import { faultTitle } from "../findings.js";
 import type { Context } from "./context.js";
 import type { Cell } from "./table.js";

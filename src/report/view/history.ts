@@ -1,7 +1,7 @@
 import { own, unique } from "../../base/collections.js";
 import { minute, whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import type { Change, History } from "../../score/result.js";
+import type { Change, History } from "../../scorer/result.js";
 import { differenceText, metricTitle } from "../findings.js";
 import type { Context } from "./context.js";
 import { TONES, valueCell } from "./metrics.js";

@@ -1,6 +1,6 @@
 import { unique } from "../../base/collections.js";
 import { signedPoints } from "../../base/format.js";
-import type { Report, VendorResult } from "../../score/result.js";
+import type { Report, VendorResult } from "../../scorer/result.js";
 import { decisive, differenceOf, metricsOf, wasRun, weightOf } from "../findings.js";
 import { TONES, thresholdOf, valueCell } from "./metrics.js";
 import { type Cell, heads, notes, type Table, vendorHeads } from "./table.js";

@@ -1,7 +1,7 @@
 import { own, unique } from "../../base/collections.js";
 import { interval, percent } from "../../base/format.js";
-import type { Metric } from "../../metrics/result.js";
-import type { Leaderboard, Report, SuiteResult } from "../../score/result.js";
+import type { Metric } from "../../scorer/metrics/result.js";
+import type { Leaderboard, Report, SuiteResult } from "../../scorer/result.js";
 import { basisText } from "../findings.js";
 import { bounded, type Cell, type Detail, heads, notes, quiet, type Table, vendorHeads } from "./table.js";
 

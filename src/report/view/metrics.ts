@@ -1,8 +1,8 @@
 import { own, unique } from "../../base/collections.js";
 import { listed, metricPercent, percent } from "../../base/format.js";
 import { naturalOrder } from "../../base/text.js";
-import type { Difference, Metric } from "../../metrics/result.js";
-import type { SuiteResult, VendorResult } from "../../score/result.js";
+import type { Difference, Metric } from "../../scorer/metrics/result.js";
+import type { SuiteResult, VendorResult } from "../../scorer/result.js";
 import {
   basisText,
   blindSpotText,

@@ -1,7 +1,7 @@
 import { unique } from "../../base/collections.js";
 import { listed } from "../../base/format.js";
 import { naturalOrder } from "../../base/text.js";
-import type { ProbeCell } from "../../score/result.js";
+import type { ProbeCell } from "../../scorer/result.js";
 import type { Context } from "./context.js";
 import { bounded, type Cell, heads, notes, quiet } from "./table.js";
 

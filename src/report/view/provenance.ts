@@ -1,6 +1,6 @@
 import { whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import type { Report } from "../../score/result.js";
+import type { Report } from "../../scorer/result.js";
 import { brief } from "./evidence.js";
 import { bounded, type Detail, heads, notes } from "./table.js";
 

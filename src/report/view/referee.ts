@@ -1,6 +1,12 @@
 import { own, sum, unique } from "../../base/collections.js";
 import { interval, percent, whole } from "../../base/format.js";
-import type { Coverage, Grades, RefereeNote, RefereePanel, Scale } from "../../opinions/referee/result.js";
+import type {
+  Coverage,
+  Grades,
+  RefereeNote,
+  RefereePanel,
+  Scale,
+} from "../../scorer/opinions/referee/result.js";
 import type { Context } from "./context.js";
 import { brief, sampleCell } from "./evidence.js";
 import { differenceNotes } from "./metrics.js";

@@ -1,6 +1,6 @@
 import { sum, unique } from "../../base/collections.js";
 import { count, digest } from "../../base/text.js";
-import type { Report } from "../../score/result.js";
+import type { Report } from "../../scorer/result.js";
 import { divergentView, gridView, notesView, unpairedView } from "./cases.js";
 import { confusionView } from "./confusion.js";
 import type { Context } from "./context.js";

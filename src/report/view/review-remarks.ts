@@ -1,6 +1,6 @@
 import { whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import type { Listed, Quotation, Remark, ReviewResult } from "../../opinions/review/result.js";
+import type { Listed, Quotation, Remark, ReviewResult } from "../../scorer/opinions/review/result.js";
 import { type Cell, heads, notes, quiet } from "./table.js";
 
 const by = ({ reviewer, second_pass }: Remark): Cell => ({

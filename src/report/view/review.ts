@@ -1,8 +1,13 @@
 import { sum } from "../../base/collections.js";
 import { listed, percent, pValue, whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import type { Difference } from "../../metrics/result.js";
-import type { Agreement, CriterionResult, PassResult, ReviewResult } from "../../opinions/review/result.js";
+import type { Difference } from "../../scorer/metrics/result.js";
+import type {
+  Agreement,
+  CriterionResult,
+  PassResult,
+  ReviewResult,
+} from "../../scorer/opinions/review/result.js";
 import type { Context } from "./context.js";
 import { brief } from "./evidence.js";
 import { TONES } from "./metrics.js";

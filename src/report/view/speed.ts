@@ -1,6 +1,6 @@
 import { amount, duration, listed, minute, whole } from "../../base/format.js";
 import { count, naturalOrder } from "../../base/text.js";
-import type { Performance, Spread } from "../../score/result.js";
+import type { Performance, Spread } from "../../scorer/result.js";
 import type { Context } from "./context.js";
 import { type Cell, heads, notes, quiet, type Table } from "./table.js";
 

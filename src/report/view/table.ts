@@ -1,6 +1,6 @@
 /** The one shape of table that both the Markdown and the HTML templates draw. */
 import { count, printable } from "../../base/text.js";
-import type { SuiteResult, VendorResult, VendorVerdict } from "../../score/result.js";
+import type { SuiteResult, VendorResult, VendorVerdict } from "../../scorer/result.js";
 
 export type Tone = VendorVerdict;
 

@@ -1,0 +1,109 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { InputError } from "../../base/errors.js";
+import { canonical } from "../../base/json.js";
+import { VERSION } from "../../base/package.js";
+import type { Source } from "../../formats/import/source.js";
+import { hashFile } from "../../formats/trace/chunks.js";
+import { isReportFile } from "../../report/file-names.js";
+import { checkFormats, type FileContent, renderReport } from "../../report/render.js";
+import { piecesOf } from "../../report/write.js";
+import { checked, restoredOptions, type ScoreOptions, storedOptions } from "../../scorer/options.js";
+import type { Input, Report } from "../../scorer/result.js";
+import { scoreSources } from "../../scorer/score.js";
+import { locateSources } from "../catalog/locate.js";
+import { readReport } from "./stored.js";
+
+/** Why the report in `folder` is not exactly what these traces give. Empty if it is. Writes nothing. */
+export async function checkReport(folder: string, inputs: string[], given: ScoreOptions): Promise<string[]> {
+  const stored = await readReport(folder).catch((error) =>
+    error instanceof InputError ? error : Promise.reject(error),
+  );
+  if (stored instanceof InputError) return [`report changed: ${stored.message}`];
+
+  const paths = inputs.length > 0 ? inputs : stored.inputs.map(({ name }) => name).filter(existsSync);
+  const { sources, causes } = await matchInputs(
+    stored.inputs,
+    await locateSources(paths, stored.options.baseline),
+  );
+  // A report names its plugins but never loads them: it may have come from anyone.
+  const options = {
+    ...restoredOptions(stored),
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+  causes.push(...(await changedOptions(stored, options)));
+  if (causes.length > 0) return causes;
+
+  const { report, verdicts } = await scoreSources(sources, options);
+  const formats = checkFormats(stored.options.formats);
+  const files = await renderReport({ report: { ...report, program: stored.program }, verdicts }, { formats });
+  const changed = await changedFiles(folder, files);
+  if (stored.program === VERSION)
+    return changed.map((what) => `report changed: ${what}, though the inputs and the program are the same`);
+  const outcome = changed.length === 0 ? "gives the same report" : `finds that ${changed.join(", and ")}`;
+  return [
+    `program changed: version ${stored.program} wrote the report, and this is ${VERSION}, which ${outcome}. Check with that version, or score again and use diff`,
+  ];
+}
+
+/** Finds each input by its hash, and gives it the name, vendor and loop that it was scored under. */
+export async function matchInputs(
+  inputs: Input[],
+  found: Source[],
+): Promise<{ sources: Source[]; causes: string[] }> {
+  const hashes = new Map<Source, string>();
+  for (const source of found) hashes.set(source, await hashFile(source.path));
+  const withHash = (sha256: string) => found.filter((source) => hashes.get(source) === sha256);
+  const extra = new Set(
+    found.filter((source) => !inputs.some(({ sha256 }) => sha256 === hashes.get(source))),
+  );
+
+  const sources: Source[] = [];
+  const causes: string[] = [];
+  for (const { name, sha256, vendor, loop } of inputs) {
+    const [source] = withHash(sha256);
+    const namesake =
+      [...extra].find((each) => each.name === name) ??
+      [...extra].find((each) => basename(each.name) === basename(name));
+    if (source) sources.push({ ...source, name, vendor, loop });
+    else if (namesake && extra.delete(namesake))
+      causes.push(`input changed: ${namesake.path} no longer has the SHA-256 of ${name}`);
+    else causes.push(`input missing: no file has the SHA-256 of ${name}. Name the folder that holds it`);
+  }
+  return {
+    sources,
+    causes: [
+      ...causes,
+      ...[...extra].map(({ path }) => `input added: ${path} is not among the report's inputs`),
+    ],
+  };
+}
+
+export async function changedOptions(stored: Report, options: ScoreOptions): Promise<string[]> {
+  const now: Record<string, unknown> = {
+    ...(await storedOptions(await checked(options))),
+    rules: options.rules ?? "standard",
+  };
+  const then: Record<string, unknown> = { ...stored.options, rules: stored.rules };
+  return Object.keys(now)
+    .filter((name) => canonical(now[name]) !== canonical(then[name]))
+    .map((name) => {
+      const advice = name === "plugins" ? ". Give the same files with --plugin" : "";
+      return `options changed: ${name} was ${canonical(then[name])}, and is now ${canonical(now[name])}${advice}`;
+    });
+}
+
+async function changedFiles(folder: string, files: Map<string, FileContent>): Promise<string[]> {
+  const changed = readdirSync(folder)
+    .filter((name) => isReportFile(name) && !files.has(name))
+    .map((name) => `${name} does not belong to it`);
+  for (const [name, content] of files) {
+    const hash = createHash("sha256");
+    for (const piece of piecesOf(content)) hash.update(piece);
+    if (!existsSync(join(folder, name))) changed.push(`${name} is missing`);
+    else if (hash.digest("hex") !== (await hashFile(join(folder, name))))
+      changed.push(`${name} is not what the traces give`);
+  }
+  return changed;
+}

@@ -1,0 +1,127 @@
+import { groupBy } from "../../base/collections.js";
+import { canonical } from "../../base/json.js";
+import { clip, count, oneLine } from "../../base/text.js";
+import type { ShownTurn } from "../../formats/wire/turns.js";
+import type { Content } from "../../scorer/opinions/content.js";
+import { letterOf } from "../../scorer/opinions/review/events.js";
+import { isOk } from "../../scorer/samples/sample.js";
+import { linkCalls, type NumberedCall } from "./call-links.js";
+import type { SharedReply } from "./content-cache.js";
+import type { Item } from "./items.js";
+import type { CaseView, Message, Passage } from "./protocol.js";
+import { READABLE_JSON, type Rewrite, ShownText } from "./shown-text.js";
+
+const MOST_ARGUMENTS = 160;
+
+const blindLabel = (index: number) => `Reply ${letterOf(index)}`;
+
+interface Part {
+  content: string;
+  part: string;
+  shown: ShownText;
+}
+
+/** An item's texts as one reviewer sees them: blind if there is a `mask`. */
+export class CaseTexts {
+  readonly view: Omit<CaseView, "criteria" | "state">;
+  /** By passage id. */
+  readonly parts = new Map<string, Part>();
+  /** The reply under which each one's conversation is shown. */
+  readonly #hosts = new Map<string, string>();
+  readonly #masks: Rewrite[];
+
+  constructor(item: Item, replies: SharedReply[], mask?: Rewrite) {
+    this.#masks = mask ? [mask] : [];
+    // A digest shuffles the replies anew in each case, and alike for all, so that a note can speak of "B".
+    const ordered = mask
+      ? replies.toSorted((a, b) => (a.content.digest < b.content.digest ? -1 : 1))
+      : replies;
+    const labelled = ordered.map(({ content, vendors }, i) => {
+      return { content, vendors, label: mask ? blindLabel(i) : vendors.join(", ") };
+    });
+    const asked = groupBy(labelled, ({ content: { conversation, tools, references, turns } }) =>
+      canonical([conversation, tools, references, turns.map((turn) => turn.attachments)]),
+    );
+    const silent = item.answers.filter(({ sample }) => !isOk(sample)).map(({ vendor }) => vendor);
+    this.view = {
+      contexts: [...asked.values()].map((group) => ({
+        replies: group.map(({ label }) => label),
+        ...this.#context(group.map(({ content }) => content) as [Content, ...Content[]]),
+      })),
+      replies: labelled.map(({ content: { digest, reply }, vendors, label }) => {
+        return {
+          content: digest,
+          label,
+          vendors: vendors.length,
+          message: this.#message(digest, "reply", reply),
+        };
+      }),
+      silent:
+        silent.length > 0
+          ? `No reply to score from ${mask ? count(silent.length, "vendor") : silent.join(", ")}.`
+          : undefined,
+    };
+  }
+
+  /** Where a stored mark is shown. */
+  passageOf(content: string, part: string): string {
+    return `${part.startsWith("reply") ? content : this.#hosts.get(content)} ${part}`;
+  }
+
+  /** Tells whom the letters of a blind note stand for, where the replies are labelled otherwise now. */
+  keyTo(lettered: string[]): string {
+    const pairs = lettered.flatMap((digest, i) => {
+      const label = this.view.replies.find(({ content }) => content === digest)?.label;
+      return label && label !== blindLabel(i) ? `${letterOf(i)} is ${label}` : [];
+    });
+    return pairs.length > 0 ? ` (${pairs.join("; ")})` : "";
+  }
+
+  #context(contents: [Content, ...Content[]]) {
+    const [{ digest, conversation, tools, references, turns }] = contents;
+    const links = linkCalls(turns);
+    for (const each of contents) this.#hosts.set(each.digest, digest);
+    return {
+      messages: conversation.map((turn, i) => ({
+        ...this.#message(digest, `message.${i}`, turn, links[i]?.calls),
+        attachments: turns[i]?.attachments,
+        answers: turn.role === "tool" ? this.#described(links[i]?.answered) : undefined,
+      })),
+      tools: tools.map((tool) => this.#shown(JSON.stringify(tool, null, 2)).text),
+      references: references.map((text, i) => this.#passage(digest, `reference.${i}`, this.#shown(text))),
+    };
+  }
+
+  #described(call: NumberedCall | undefined): string {
+    if (!call) return "no call of this conversation";
+    const args = clip(oneLine(this.#shown(call.arguments, READABLE_JSON).text), MOST_ARGUMENTS);
+    return `call ${call.number}: ${this.#shown(call.name).text} ${args}`;
+  }
+
+  #message(
+    content: string,
+    part: string,
+    { role, text, calls }: ShownTurn,
+    numbered?: NumberedCall[],
+  ): Message {
+    return {
+      role: this.#shown(role).text,
+      text: this.#passage(content, part, this.#shown(text)),
+      calls: calls.map((call, i) => ({
+        name: this.#shown(call.name).text,
+        number: numbered?.[i]?.number,
+        arguments: this.#passage(content, `${part}.call.${i}`, this.#shown(call.arguments, READABLE_JSON)),
+      })),
+    };
+  }
+
+  #passage(content: string, part: string, shown: ShownText): Passage {
+    const id = `${content} ${part}`;
+    this.parts.set(id, { content, part, shown });
+    return { id, text: shown.text };
+  }
+
+  #shown(text: string, rewrites: Rewrite[] = []): ShownText {
+    return new ShownText(text, [...rewrites, ...this.#masks]);
+  }
+}

@@ -1,0 +1,80 @@
+import { groupBy } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { digest, naturalOrder } from "../../base/text.js";
+import { differs } from "../../scorer/measure/baseline/divergence.js";
+import { isFailure, isOk, type Recording, type Sample } from "../../scorer/samples/sample.js";
+
+/** One loop of one case: what the page shows at a time. */
+export interface Item {
+  /** Tells nothing of the case. */
+  id: string;
+  suite: string;
+  case: string;
+  loop: number;
+  /** The baseline's first. */
+  answers: { vendor: string; sample: Sample }[];
+}
+
+export interface Selection {
+  sample?: number;
+  only?: "failed" | "divergent";
+  baseline?: string;
+}
+
+export const itemId = (suite: string, id: string, loop: number) => digest(JSON.stringify([suite, id, loop]));
+const caseOf = (item: Item) => JSON.stringify([item.suite, item.case]);
+
+/** The items that have a reply to score, by suite, case and loop. */
+export function itemsOf(recordings: Recording[], baseline?: string): Item[] {
+  const items = new Map<string, Item>();
+  const ranked = recordings.toSorted((a, b) => Number(b.vendor === baseline) - Number(a.vendor === baseline));
+  for (const { suite, vendor, samples } of ranked) {
+    for (const sample of samples) {
+      const id = itemId(suite, sample.case, sample.loop);
+      const item = items.get(id) ?? { id, suite, case: sample.case, loop: sample.loop, answers: [] };
+      item.answers.push({ vendor, sample });
+      items.set(id, item);
+    }
+  }
+  return [...items.values()]
+    .filter(({ answers }) => answers.some(({ sample }) => isOk(sample)))
+    .sort((a, b) => naturalOrder(a.suite, b.suite) || naturalOrder(a.case, b.case) || a.loop - b.loop);
+}
+
+export function select(all: Item[], { sample, only, baseline }: Selection): Item[] {
+  const cases = [...groupBy(all, caseOf).values()];
+  const kept = cases.flatMap((loops) => {
+    if (only === "failed")
+      return loops.filter(({ answers }) => answers.some((each) => isFailure(each.sample)));
+    return only === "divergent" ? divergent(loops, baseline) : loops;
+  });
+  if (kept.length === 0)
+    throw new InputError(
+      only
+        ? `No ${only} case has a reply to review. Leave out --only.`
+        : "No case has a reply to review, since every request failed. See why with `vendortrace score`.",
+    );
+  return sample === undefined ? kept : drawn(kept, sample);
+}
+
+function divergent(loops: Item[], baseline: string | undefined): Item[] {
+  const base = loops.flatMap(({ answers }) =>
+    answers.flatMap((each) => (each.vendor === baseline ? each.sample : [])),
+  );
+  return loops.filter(({ answers }) =>
+    answers.some(({ vendor, sample }) =>
+      baseline === undefined
+        ? answers.some((other) => differs(sample, [other.sample]))
+        : vendor !== baseline && differs(sample, base),
+    ),
+  );
+}
+
+/** Cases and one loop of each, drawn by hash: everyone gets the same, and a larger draw holds a smaller. */
+function drawn(items: Item[], size: number): Item[] {
+  const byHash = <T>(list: T[], hashOf: (each: T) => string) =>
+    list.map((each) => ({ each, hash: hashOf(each) })).sort((a, b) => (a.hash < b.hash ? -1 : 1));
+  const cases = byHash([...groupBy(items, caseOf)], ([key]) => digest(key)).slice(0, size);
+  const chosen = new Set(cases.map(({ each: [, loops] }) => byHash(loops, ({ id }) => id)[0]?.each));
+  return items.filter((item) => chosen.has(item));
+}

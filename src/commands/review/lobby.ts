@@ -1,0 +1,32 @@
+import { groupBy } from "../../base/collections.js";
+import type { Ledger } from "../../scorer/opinions/review/ledger.js";
+import { inOrder, type Pass } from "../../scorer/opinions/review/pass.js";
+import { personOf } from "../../scorer/opinions/review/person.js";
+import { isFinished, statusOf } from "../../scorer/opinions/review/status.js";
+import type { Lobby } from "./protocol.js";
+
+const taskOf = ({ author: { reviewer, of = "" } }: Pass) => JSON.stringify([reviewer, of].map(personOf));
+
+/** What the opening screen tells of the work in these suites. One task's passes over all of them count as one. */
+export function workIn(ledger: Ledger, suites: Set<string>): Pick<Lobby, "evaluations" | "passes"> {
+  const all = [...suites].flatMap((suite) => ledger.evaluations(suite));
+  const evaluations = [...groupBy(all, ({ first }) => taskOf(first)).values()].map((group) => ({
+    reviewer: group[0]?.first.author.reviewer ?? "",
+    status: statusOf(group),
+  }));
+
+  const stateOf = (group: Pass[]) => {
+    if (group.some((pass) => pass.isWithdrawn)) return "withdrawn";
+    const firstOf = ({ author: { suite, reviewer, of } }: Pass) =>
+      ledger.pass({ suite, reviewer: of ?? reviewer });
+    return group.every((pass) => isFinished(pass, firstOf(pass))) ? "submitted" : "in progress";
+  };
+  const latestFirst = ledger.passes
+    .filter(({ author }) => suites.has(author.suite))
+    .sort((a, b) => (a.last && b.last ? inOrder(b.last, a.last) : 0));
+  const passes = [...groupBy(latestFirst, taskOf).values()].map((group): Lobby["passes"][number] => {
+    const { reviewer = "", of } = group[0]?.author ?? {};
+    return { reviewer, of, state: stateOf(group) };
+  });
+  return { evaluations, passes };
+}

@@ -1,0 +1,96 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, open, readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { codeOf, InputError, messageOf } from "../../base/errors.js";
+import { readEntries } from "../../formats/import/read.js";
+import type { Source } from "../../formats/import/source.js";
+import { type Appender, openAppender } from "../../formats/trace/append.js";
+import { type Action, type Author, REVIEW_VERSION } from "../../scorer/opinions/review/events.js";
+import { Ledger } from "../../scorer/opinions/review/ledger.js";
+import type { LineProblem, ReviewLine } from "../../scorer/samples/collector.js";
+
+const newLogName = () =>
+  `review-${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(3).toString("hex")}.jsonl`;
+
+/** The logs in a folder. Each run writes a file of its own and reads the others', so none needs a lock. */
+export class Log {
+  readonly ledger = new Ledger();
+  readonly #path: string;
+  readonly #seen = new Map<string, { size: number; line: number }>();
+  #appender: Appender | undefined;
+  #written = "";
+
+  constructor(readonly folder: string) {
+    this.#path = join(folder, newLogName());
+  }
+
+  /** Makes the folder, and reads its logs together with those found among the inputs. */
+  async open(earlier: ReviewLine[]): Promise<LineProblem[]> {
+    await mkdir(this.folder, { recursive: true }).catch((error) => {
+      throw new InputError(
+        `${this.folder}: cannot keep reviews there, ${messageOf(error)}. Choose another --out.`,
+      );
+    });
+    return this.ledger.read([...earlier, ...(await this.#newLines())]);
+  }
+
+  /** Takes in what other runs have written since. */
+  async refresh(): Promise<void> {
+    this.ledger.read(await this.#newLines());
+  }
+
+  /** Returns once the actions are on the disk. */
+  async append(actions: (Author & Action)[], blind: boolean): Promise<void> {
+    const from = Math.max(Date.now(), this.ledger.clock + 1);
+    const events = actions.map((action, i) => ({ at: new Date(from + i).toISOString(), blind, ...action }));
+    const lines = events.map((event) => `${JSON.stringify({ review: REVIEW_VERSION, ...event })}\n`).join("");
+    const appender = await this.#file();
+    appender.append(lines);
+    appender.sync();
+    this.#written += lines;
+    for (const event of events) this.ledger.add(event);
+  }
+
+  /** A file that was removed would swallow every write, so it is made again with all that it held. */
+  async #file(): Promise<Appender> {
+    if (this.#appender && existsSync(this.#path)) return this.#appender;
+    this.#appender?.close();
+    this.#appender = undefined;
+    const appender = await openAppender(this.#path);
+    appender.append(this.#written);
+    await syncFolder(this.folder);
+    this.#appender = appender;
+    return appender;
+  }
+
+  async #newLines(): Promise<ReviewLine[]> {
+    const lines: ReviewLine[] = [];
+    // A folder that is gone is reported by the next save.
+    for (const name of await readdir(this.folder).catch(() => [])) {
+      const source: Source = { path: join(this.folder, name), name, content: "lines" };
+      if (!name.endsWith(".jsonl") || source.path === this.#path) continue;
+      const info = await stat(source.path);
+      const seen = this.#seen.get(name) ?? { size: 0, line: 0 };
+      if (!info.isFile() || info.size === seen.size) continue;
+      for await (const entry of readEntries(source)) {
+        if (entry.type === "trace") break;
+        if (entry.type !== "review" || entry.line <= seen.line) continue;
+        lines.push({ source, line: entry.line, review: entry.review });
+        seen.line = entry.line;
+      }
+      this.#seen.set(name, { size: info.size, line: seen.line });
+    }
+    return lines;
+  }
+}
+
+/** A new file outlasts a power cut only once its folder is synced. Windows has no such call. */
+async function syncFolder(path: string): Promise<void> {
+  try {
+    const folder = await open(path);
+    await folder.sync().finally(() => folder.close());
+  } catch (error) {
+    if (!["EPERM", "EISDIR", "EINVAL"].includes(codeOf(error) ?? "")) throw error;
+  }
+}

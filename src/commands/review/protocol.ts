@@ -1,0 +1,122 @@
+/** What the server and the page say to each other. Blind, it holds no name of a vendor, model or file. */
+import type { Criterion } from "../../scorer/opinions/review/events.js";
+import type { ReviewStatus } from "../../scorer/opinions/review/result.js";
+
+export interface Lobby {
+  reviewer: string;
+  mustBeBlind: boolean;
+  evaluations: { reviewer: string; status: ReviewStatus }[];
+  /** Everyone's work so far, the latest first. */
+  passes: { reviewer: string; of?: string; state: "in progress" | "submitted" | "withdrawn" }[];
+}
+
+/** Sent with every request: who works, on whose evaluation if it is a second pass, and how. */
+export interface Seat {
+  reviewer: string;
+  of?: string;
+  blind: boolean;
+}
+
+export interface Overview {
+  rows: Row[];
+  /** A second pass is `waiting` while the first is not submitted. */
+  stage: "open" | "submitted" | "waiting" | "withdrawn";
+  /** Whether what is entered now is recorded as blind. */
+  countsAsBlind: boolean;
+}
+
+export interface Row {
+  id: string;
+  title: string;
+  /** A score to give for each reply and criterion, and how many this pass has not given yet. */
+  cells: number;
+  open: number;
+  doubt: boolean;
+  nullify: boolean;
+  /** A second pass changed a score and has not said why. */
+  lacksNote: boolean;
+  /** Someone else's second pass changed a score. */
+  isCorrected: boolean;
+}
+
+/** A text that can be marked. */
+export interface Passage {
+  id: string;
+  text: string;
+}
+
+export interface Message {
+  role: string;
+  text: Passage;
+  /** Those of a conversation have a `number`, by which results name them. */
+  calls: { name: string; arguments: Passage; number?: number }[];
+  /** The kinds of its parts that are no text, such as "image". */
+  attachments?: string[];
+  /** In a tool's result: the call that it answers, in words. */
+  answers?: string;
+}
+
+export interface CaseView {
+  criteria: Criterion[];
+  /** More than one if the vendors were not all asked the same. `replies` holds their labels. */
+  contexts: { replies: string[]; messages: Message[]; tools: string[]; references: Passage[] }[];
+  /** A reply that several `vendors` gave stands once. */
+  replies: { content: string; label: string; vendors: number; message: Message }[];
+  /** Says who gave no reply. */
+  silent?: string;
+  state: CaseState;
+}
+
+export interface Cell {
+  content: string;
+  criterion: string;
+  value: number | null;
+  /** In a second pass, what the first gave. */
+  first?: number;
+  /** The latest change by someone else's second pass. */
+  correction?: { reviewer: string; value: number };
+}
+
+export interface Mark {
+  id: string;
+  passage: string;
+  start: number;
+  end: number;
+  /** Only one's own marks can be removed. */
+  isOwn: boolean;
+}
+
+export interface CaseState {
+  cells: Cell[];
+  doubt: boolean;
+  nullify: boolean;
+  note: string;
+  firstNote?: string;
+  /** Of the second passes by others. */
+  secondNotes: { reviewer: string; text: string }[];
+  marks: Mark[];
+}
+
+/** `was` is the value that the page showed, and `saw` the correction. A change made against another is refused. */
+export type Change =
+  | {
+      type: "score";
+      content: string;
+      criterion: string;
+      value: number | null;
+      was: number | null;
+      saw?: number;
+    }
+  | { type: "doubt" | "nullify"; value: boolean; was: boolean }
+  | { type: "note"; value: string; was: string }
+  | { type: "mark"; passage: string; start: number; end: number }
+  | { type: "unmark"; id: string };
+
+export interface Outcome {
+  /** Why nothing was saved. `state` then holds the newer value. */
+  refused?: string;
+  stage: Overview["stage"];
+  state: CaseState;
+  /** Every loop of the case. */
+  rows: Row[];
+}

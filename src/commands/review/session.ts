@@ -1,0 +1,140 @@
+import type { Action, Author } from "../../scorer/opinions/review/events.js";
+import { isSamePerson, personOf } from "../../scorer/opinions/review/person.js";
+import { assignmentOf, type ReviewRequest } from "./assignment.js";
+import { CaseTexts } from "./case-texts.js";
+import { entryFor, Refusal } from "./changes.js";
+import type { ContentCache } from "./content-cache.js";
+import type { Item } from "./items.js";
+import { workIn } from "./lobby.js";
+import type { Log } from "./log.js";
+import type { CaseView, Change, Lobby, Outcome, Overview, Seat } from "./protocol.js";
+import { ReviewerState } from "./reviewer-state.js";
+import type { Rewrite } from "./shown-text.js";
+
+interface Setup {
+  request: ReviewRequest;
+  log: Log;
+  contents: ContentCache;
+  mask: Rewrite;
+  reviewer: string;
+  mustBeBlind: boolean;
+}
+
+const READ_AHEAD = 12;
+const LOCKED = {
+  submitted: "This pass is submitted. Reopen it to make changes.",
+  waiting: "The first pass is not submitted. Wait until it is.",
+  withdrawn: "This pass is withdrawn. Restore it to make changes.",
+};
+
+/** One run of the server: everything that the page can ask for. Calls must not overlap. */
+export class Session {
+  /** The reviewers who have been sent vendors' names. */
+  readonly #sighted = new Set<string>();
+
+  constructor(private readonly setup: Setup) {}
+
+  async lobby(): Promise<Lobby> {
+    const { request, log, reviewer, mustBeBlind } = this.setup;
+    await log.refresh();
+    return { reviewer, mustBeBlind, ...workIn(log.ledger, new Set(request.items.map(({ suite }) => suite))) };
+  }
+
+  async overview(seat: Seat): Promise<Overview> {
+    const state = await this.#stateOf(seat);
+    const rows = state.items().map((item) => state.rowOf(item));
+    return { rows, stage: state.stage, countsAsBlind: this.#countsAsBlind(state) };
+  }
+
+  async view(seat: Seat, id: string): Promise<CaseView> {
+    const state = await this.#stateOf(seat);
+    const { item, texts } = await this.#open(state, id);
+    return {
+      ...texts.view,
+      criteria: state.criteriaOf(item),
+      state: state.stateOf(item, texts),
+    };
+  }
+
+  async change(seat: Seat, id: string, change: Change): Promise<Outcome> {
+    const state = await this.#stateOf(seat);
+    const { item, texts } = await this.#open(state, id);
+    let refused: string | undefined;
+    try {
+      const { stage } = state;
+      if (stage !== "open") throw new Refusal(LOCKED[stage]);
+      const entry = entryFor(change, item, texts, state);
+      if (entry) await this.#write(state, [{ ...state.own(item.suite).author, ...entry }]);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refused = error.message;
+    }
+    const loops = state.assignment.items.filter(
+      (each) => each.suite === item.suite && each.case === item.case,
+    );
+    const rows = loops.map((each) => state.rowOf(each));
+    return { refused, stage: state.stage, state: state.stateOf(item, texts), rows };
+  }
+
+  /** Submits the pass, or reopens it. */
+  async submit(seat: Seat, value: boolean): Promise<Overview> {
+    const state = await this.#stateOf(seat);
+    const { stage, passes } = state;
+    if (stage === "waiting" || stage === "withdrawn") throw new Refusal(LOCKED[stage]);
+    if (value && seat.of && !state.hasChecked)
+      throw new Refusal("It has checked nothing. Confirm or change a score first.");
+    if (value !== (stage === "submitted"))
+      await this.#write(
+        state,
+        passes.map(({ author }) => ({ ...author, type: "submit", value })),
+      );
+    return this.overview(seat);
+  }
+
+  /** Takes what is not submitted out of every figure, or restores it. */
+  async withdraw(seat: Seat, withdrawn: boolean): Promise<Overview> {
+    const state = await this.#stateOf(seat);
+    const passes = state.unfinished.filter((pass) =>
+      withdrawn ? pass.hasBegun && !pass.isWithdrawn : pass.isWithdrawn,
+    );
+    if (passes.length > 0)
+      await this.#write(
+        state,
+        passes.map(({ author }) => ({ ...author, type: "submit", value: false, withdrawn })),
+      );
+    else if (withdrawn && state.stage !== "withdrawn") throw new Refusal("It holds no unsubmitted work.");
+    return this.overview(seat);
+  }
+
+  async #stateOf(seat: Seat): Promise<ReviewerState> {
+    const { request, log, contents, mask, mustBeBlind } = this.setup;
+    if (seat.of && isSamePerson(seat.of, seat.reviewer))
+      throw new Refusal("A second pass must be by another person than the first.");
+    await log.refresh();
+    const assignment = assignmentOf(request, log.ledger, seat);
+    if (assignment.items.length === 0) throw new Refusal("That reviewer has evaluated none of these cases.");
+    await contents.index(assignment.items);
+    const isBlind = mustBeBlind || seat.blind;
+    if (!isBlind) this.#sighted.add(personOf(seat.reviewer));
+    return new ReviewerState(seat, assignment, log.ledger, contents, isBlind ? mask : undefined);
+  }
+
+  async #open(state: ReviewerState, id: string): Promise<{ item: Item; texts: CaseTexts }> {
+    const { items } = state.assignment;
+    const index = items.findIndex((each) => each.id === id);
+    const [item, ...upcoming] = items.slice(index, index + READ_AHEAD);
+    if (index < 0 || !item) throw new Refusal("This case is not part of the review. Reload the page.");
+    return {
+      item,
+      texts: new CaseTexts(item, await this.setup.contents.repliesOf(item, upcoming), state.mask),
+    };
+  }
+
+  #countsAsBlind({ seat }: ReviewerState): boolean {
+    return !this.#sighted.has(personOf(seat.reviewer));
+  }
+
+  #write(state: ReviewerState, actions: (Author & Action)[]): Promise<void> {
+    return this.setup.log.append([...state.unwrittenPlans(), ...actions], this.#countsAsBlind(state));
+  }
+}

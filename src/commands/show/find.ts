@@ -1,0 +1,127 @@
+import { unique } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { readAgain } from "../../formats/import/read.js";
+import type { Trace } from "../../formats/trace/format.js";
+import { FAULTS } from "../../scorer/faults/index.js";
+import { addTokenFaults } from "../../scorer/measure/baseline/requests.js";
+import { compareWithin } from "../../scorer/measure/within-recording.js";
+import { counterpart, pairCases } from "../../scorer/samples/pairs.js";
+import { isFailure, type Recording, type Sample } from "../../scorer/samples/sample.js";
+import { type OpenOptions, openTraces } from "../catalog/open.js";
+
+export interface Wanted extends OpenOptions {
+  case?: string;
+  fault?: string;
+  suite?: string;
+  loop?: number;
+}
+
+export interface Found {
+  recording: Recording;
+  sample: Sample;
+  /** The judged attempt, and those before it. */
+  trace: Trace;
+  earlier: Trace[];
+}
+
+/** One sample and the baseline's beside it. Without a loop, it is the first that failed. */
+export async function findSample(
+  inputs: string[],
+  wanted: Wanted,
+): Promise<{ found: Found; baseline?: Found }> {
+  const recordings = await openRecordings(inputs, wanted);
+  const isWanted = ({ case: id, facts }: Sample) =>
+    (wanted.case ?? id) === id &&
+    (wanted.fault === undefined || facts.faults.some((each) => each === wanted.fault));
+  const having = candidates(recordings, wanted).filter(({ samples }) => samples.some(isWanted));
+  // Any sample shows a fault, but a case's reply is one vendor's, in one suite.
+  for (const key of wanted.case === undefined ? [] : (["vendor", "suite"] as const))
+    requireOne(withoutBaseline(having, wanted), key, "this case");
+  const [recording] = withoutBaseline(having, wanted);
+  if (!recording) throw noSample(recordings, wanted);
+
+  const loops = recording.samples.filter(isWanted);
+  const sample = wanted.loop
+    ? loops.find(({ loop }) => loop === wanted.loop)
+    : (loops.find(({ facts }) => wanted.fault && facts.faults[0] === wanted.fault) ??
+      loops.find(isFailure) ??
+      loops[0]);
+  if (!sample)
+    throw new InputError(
+      `The case has no loop ${wanted.loop}. Choose one of: ${unique(loops.map(({ loop }) => loop)).join(", ")}.`,
+    );
+
+  const base = recordings.find(
+    ({ vendor, suite }) => vendor === wanted.baseline && suite === recording.suite,
+  );
+  const beside =
+    base &&
+    base !== recording &&
+    counterpart(
+      sample,
+      pairCases(
+        [sample],
+        base.samples.filter((each) => each.case === sample.case),
+      ).pairs[0]?.baseline ?? [],
+    );
+  return {
+    found: await withTraces(recording, sample),
+    baseline: beside ? await withTraces(base, beside) : undefined,
+  };
+}
+
+/** With the faults that only show across samples, as in a report. */
+export async function openRecordings(inputs: string[], wanted: Wanted): Promise<Recording[]> {
+  if (wanted.fault !== undefined && !FAULTS.some(({ id }) => id === wanted.fault))
+    throw new InputError(
+      `There is no fault "${wanted.fault}". Take an id from a report, or from docs/faults.md.`,
+    );
+  const { recordings } = await openTraces(inputs, wanted);
+  for (const { suite, vendor, samples } of recordings) {
+    compareWithin(samples);
+    const base = recordings.find((each) => each.vendor === wanted.baseline && each.suite === suite);
+    if (base && vendor !== wanted.baseline) addTokenFaults(pairCases(samples, base.samples).pairs);
+  }
+  return recordings;
+}
+
+export const candidates = (all: Recording[], wanted: Wanted) =>
+  all.filter(
+    ({ vendor, suite }) => (wanted.vendor ?? vendor) === vendor && (wanted.suite ?? suite) === suite,
+  );
+
+/** The baseline counts only if no other vendor does. */
+export function withoutBaseline(recordings: Recording[], { baseline }: Wanted): Recording[] {
+  const others = recordings.filter(({ vendor }) => vendor !== baseline);
+  return others.length > 0 ? others : recordings;
+}
+
+export function requireOne(recordings: Recording[], key: "vendor" | "suite", what: string): void {
+  const names = unique(recordings.map((recording) => recording[key]));
+  if (names.length > 1)
+    throw new InputError(`Several ${key}s have ${what}. Choose one with --${key}: ${names.join(", ")}.`);
+}
+
+function noSample(all: Recording[], wanted: Wanted): InputError {
+  const named = candidates(all, wanted);
+  const samples = (named.length > 0 ? named : all).flatMap((recording) => recording.samples);
+  const ids = unique(samples.map((sample) => sample.case));
+  if (wanted.case === undefined || (wanted.fault && ids.includes(wanted.case))) {
+    const found = unique(samples.flatMap(({ facts }) => facts.faults));
+    return new InputError(
+      `No sample that matches has the fault ${wanted.fault}. These traces show: ${found.join(", ") || "none"}.`,
+    );
+  }
+  const similar = ids.filter((id) => id.includes(wanted.case ?? ""));
+  const examples = (similar.length > 0 ? similar : ids).slice(0, 8).join(", ");
+  return new InputError(
+    `No sample of case "${wanted.case}" matches. Check --case, --vendor and --suite; ids look like: ${examples}.`,
+  );
+}
+
+async function withTraces(recording: Recording, sample: Sample): Promise<Found> {
+  const traces: Trace[] = [];
+  for await (const [, trace] of readAgain([...(sample.earlier ?? []), sample])) traces.push(trace);
+  const trace = traces.sort((a, b) => a.attempt - b.attempt).pop() as Trace;
+  return { recording, sample, trace, earlier: traces };
+}

@@ -1,0 +1,36 @@
+import { InputError } from "../../base/errors.js";
+import { asArray, asObject, asString, tryParse } from "../../base/json.js";
+import { oneLine } from "../../base/text.js";
+import { redactUrl, scrubber } from "../../formats/trace/redact.js";
+import { newAgent } from "../../recorder/capture/http.js";
+import { send } from "../../recorder/capture/send.js";
+import { openEndpoint } from "../../recorder/record/endpoint.js";
+import type { EndpointOptions } from "../../recorder/record/options.js";
+
+const TIMEOUT_SECONDS = 30;
+const LISTED = 50;
+
+/** The model of an endpoint that serves only one. Otherwise the error lists them. */
+export async function onlyModel(options: EndpointOptions): Promise<string> {
+  const { url, headers, api, secrets } = await openEndpoint({ ...options, model: "any" });
+  url.pathname = `${url.pathname.slice(0, -api.route.length)}/models`;
+  const refuse = (what: string) =>
+    new InputError(scrubber(secrets)(`${redactUrl(url.href, secrets)}: ${what}`));
+  const dispatcher = newAgent();
+  const sending = { dispatcher, timeout: TIMEOUT_SECONDS, signal: new AbortController().signal };
+  const { response, error } = await send({ method: "GET", url, headers, text: "" }, sending);
+  await dispatcher.destroy();
+  if (error || !response) throw refuse(`${error?.message}. Check the address, and that the server runs.`);
+
+  const models = asArray(asObject(tryParse(response.body)).data).flatMap(
+    (model) => asString(asObject(model).id) ?? [],
+  );
+  const [first, second] = models;
+  if (first === undefined)
+    throw refuse(`HTTP ${response.status} lists no model. Check the address and the key, or add --model.`);
+  if (second === undefined) return first;
+  const more = models.length > LISTED ? [`and ${models.length - LISTED} more`] : [];
+  throw refuse(
+    `choose a model with --model:\n  ${[...models.slice(0, LISTED).map(oneLine), ...more].join("\n  ")}`,
+  );
+}

@@ -1,0 +1,89 @@
+/** Logs that are JSON objects: one a line, in an array, or one a file. */
+
+import { isUtf8 } from "node:buffer";
+import { memoized } from "../../base/collections.js";
+import { NOT_UTF8 } from "../../base/files.js";
+import { isObject, isTooDeep, type JsonObject, TOO_DEEP, tryParse } from "../../base/json.js";
+import { type Members, membersOf } from "../../base/json-text.js";
+import { blocksOf, CR_ALONE, type Gap, linesOf } from "../trace/lines.js";
+import { ENTRY_TOO_LARGE, isEntryTooLarge } from "./entry-size.js";
+import type { TextLine } from "./json-document.js";
+import type { LogEntry, LoggedExchange } from "./logged.js";
+
+/** An object of a log. Its `text` has the key order and number spellings that `row` has lost. */
+export interface LogRow {
+  row: JsonObject;
+  text: string;
+}
+
+type Unread = { passedOver: string } | { problem: string };
+type RowReader = (row: LogRow) => LoggedExchange | Unread | undefined;
+
+/** An array, or an object whose first line cannot be all of it. */
+const DOCUMENT = /^(\[|\{\s*(\n|$))/;
+
+/** The fields of the first object in a file's head. A value that runs past the head is empty. */
+export const firstFields = memoized(1, (head): Members => {
+  const lines = DOCUMENT.test(head) ? [head.replace(/^\[/, "")] : head.split("\n", 3);
+  try {
+    const fields = membersOf(lines.find((line) => isObject(tryParse(line))) ?? lines[0] ?? "");
+    return new Map(Array.from(fields, ([key, value]) => [key, value ?? ""]));
+  } catch {
+    return new Map();
+  }
+});
+
+/** What `read` makes of each object. It gives nothing for one that is accounted for elsewhere. */
+export async function* readJsonLog(chunks: AsyncIterable<Buffer>, read: RowReader): AsyncGenerator<LogEntry> {
+  for await (const each of rowsIn(chunks)) {
+    const entry = "row" in each ? read(each) : each;
+    if (entry) yield { ...entry, line: each.line };
+  }
+}
+
+export async function* rowsIn(
+  chunks: AsyncIterable<Buffer>,
+): AsyncGenerator<(LogRow | Unread) & { line: number }> {
+  for await (const item of itemsOfLog(chunks))
+    yield "problem" in item ? item : { ...rowOf(item), line: item.line };
+}
+
+function rowOf({ text, isTorn }: Item): LogRow | Unread {
+  if (isEntryTooLarge(text.length)) return { problem: `the line is ${ENTRY_TOO_LARGE}. Remove the line` };
+  const row = tryParse(text);
+  if (row === undefined && isTorn) return { passedOver: "the last line is torn" };
+  if (row === undefined && text.includes("}\r{")) return { problem: CR_ALONE };
+  if (!isObject(row)) {
+    const lack = row === undefined ? "valid JSON" : "a JSON object";
+    return { problem: `the line is not ${lack}. Mend or remove the line` };
+  }
+  return isTooDeep(row) ? { problem: `the line is ${TOO_DEEP}. Remove the line` } : { row, text };
+}
+
+type Item = TextLine & { isTorn?: boolean };
+
+/** Lines are read one by one where they can be, so that a broken one costs only itself. */
+async function* itemsOfLog(chunks: AsyncIterable<Buffer>): AsyncGenerator<Item | Gap> {
+  const rest = linesIn(chunks);
+  const first = await rest.next();
+  if (first.done) return;
+  const lines = (async function* () {
+    yield first.value;
+    yield* rest;
+  })();
+  const isDocument = "text" in first.value && DOCUMENT.test(first.value.text);
+  yield* isDocument ? (await import("./json-document.js")).itemsIn(lines) : lines;
+}
+
+async function* linesIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<Item | Gap> {
+  for await (const block of blocksOf(chunks)) {
+    if ("problem" in block) yield block;
+    else {
+      for (const { bytes, line, ended } of linesOf(block)) {
+        const text = bytes.toString();
+        const isTorn = !ended && line > 1 && !text.endsWith("}");
+        yield isUtf8(bytes) || isTorn ? { text, line, isTorn } : { line, problem: `the line is ${NOT_UTF8}` };
+      }
+    }
+  }
+}

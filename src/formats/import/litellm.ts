@@ -1,0 +1,82 @@
+import { asNumber, asObject, asString, type JsonObject } from "../../base/json.js";
+import { membersOf } from "../../base/json-text.js";
+import type { ApiName } from "../trace/format.js";
+import { requestFromParts } from "../wire/gateway-request.js";
+import { headersIn } from "./http-body.js";
+import type { Importer } from "./importer.js";
+import { firstFields, type LogRow, readJsonLog } from "./json-log.js";
+import { type LoggedExchange, type LoggedReply, NOT_CHAT } from "./logged.js";
+import { CLIENT_CLOSED, rewrittenReply, statusOf } from "./rewritten-reply.js";
+
+const CALL_TYPES = new Map<unknown, ApiName>([
+  ["completion", "openai"],
+  ["acompletion", "openai"],
+  ["anthropic_messages", "anthropic"],
+  ["responses", "responses"],
+  ["aresponses", "responses"],
+]);
+
+/** What LiteLLM writes in place of text that it withholds or shortens. */
+const ALTERED = /redacted-by-litellm|truncated by litellm|\(litellm_truncated|\[base64_data truncated/;
+
+/** LiteLLM's `StandardLoggingPayload`, which its logging callbacks write. */
+export const litellm: Importer = {
+  name: "LiteLLM",
+  recognises: (head) =>
+    firstFields(head).has("call_type") &&
+    ["startTime", "model_parameters"].some((key) => firstFields(head).has(key)),
+  mayAddFields: true,
+  exchangesIn: (chunks) => readJsonLog(chunks, exchangeOf),
+};
+
+function exchangeOf({ row, text }: LogRow): LoggedExchange | { passedOver: string } {
+  const format = CALL_TYPES.get(row.call_type);
+  if (!format) return { passedOver: NOT_CHAT };
+  const fields = membersOf(text);
+  const conversation = fields.get("messages") ?? "null";
+  const settings = fields.get("model_parameters") ?? "null";
+  if (ALTERED.test(conversation + settings))
+    return { passedOver: "LiteLLM redacted or shortened the request" };
+  // Without the settings, every call would seem to be of a tool that was never declared.
+  if (/^(null|\[\]|\{\}|"")$/.test(conversation) || !settings.startsWith("{"))
+    return { passedOver: "the messages or model_parameters are not logged" };
+  const request = requestFromParts(format, { model: asString(row.model), conversation, settings });
+  if (!request) return { passedOver: "LiteLLM rewrote the tools for the provider" };
+  // For some providers, such as Ollama, LiteLLM takes the tools out of the settings that it logs.
+  if (!settings.includes('"tools":') && fields.get("response")?.includes('"tool_calls":[{'))
+    return { passedOver: "the tools are not logged" };
+
+  const start = asNumber(row.startTime);
+  const end = asNumber(row.endTime);
+  return {
+    format,
+    url: asString(row.api_base),
+    vendor: asString(row.custom_llm_provider),
+    headers: headersIn(asObject(row.model_parameters).extra_headers),
+    context: asObject(row.model_parameters),
+    text: request,
+    isRewritten: true,
+    started_at: start ? (new Date(start * 1000).toJSON() ?? undefined) : undefined,
+    timing: { total_ms: start && end ? Math.round((end - start) * 1000) : undefined },
+    ...(row.status === "failure" ? failureOf(row) : replyOf(row, fields.get("response"))),
+  };
+}
+
+function replyOf({ cache_hit }: JsonObject, text: string | undefined): LoggedReply {
+  if (cache_hit === true) return { unjudged: "LiteLLM answered from its cache" };
+  if (ALTERED.test(text ?? "")) return { unjudged: "LiteLLM redacted or shortened the reply" };
+  return rewrittenReply(text, 200);
+}
+
+function failureOf({ error_information, error_str }: JsonObject): LoggedReply {
+  const { error_code, error_class, error_message, llm_provider } = asObject(error_information);
+  const status = statusOf(error_code);
+  const message = asString(error_message) || asString(error_str) || "the request failed";
+  // The gateway's own refusals, for a key, a budget or a guardrail, name no provider.
+  if (status !== CLIENT_CLOSED && /^(litellm.*)?$/.test(asString(llm_provider) ?? ""))
+    return { unjudged: "the failure is not shown to be the provider's" };
+  // LiteLLM gives these two a status of its own making.
+  if (error_class === "Timeout") return { error: { kind: "timeout", message } };
+  if (error_class === "APIConnectionError") return { error: { kind: "connection", message } };
+  return rewrittenReply(JSON.stringify({ error: { message } }), status);
+}

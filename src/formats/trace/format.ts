@@ -1,0 +1,99 @@
+import type { Json, JsonObject } from "../../base/json.js";
+
+export const TRACE_VERSION = 1;
+export const API_NAMES = ["openai", "anthropic", "responses", "tgi", "custom"] as const;
+export type ApiName = (typeof API_NAMES)[number];
+
+/** What a case is judged by. It travels in the trace, and is never sent. */
+export interface Labels {
+  id: string;
+  check_type?: string[];
+  expected_tool_call?: boolean;
+  subset?: string;
+  reference?: string | string[];
+  /** As schemas/expect.schema.json describes it. */
+  expect?: Json;
+  feature?: string;
+  /** One of several ways to put the same thing to a vendor, of which it need take only one. */
+  form?: string;
+  thinking?: boolean;
+  param_name?: string;
+  test_value?: Json;
+  expected_reject?: boolean;
+  /** The conversation, where the request's own format does not keep it. */
+  messages?: Json[];
+  /** In a referee's trace: what was judged, and by which rubric. */
+  judged?: JsonObject;
+}
+
+export interface Timing {
+  headers_ms?: number;
+  total_ms?: number;
+  /** `[offset in the body at which a piece starts, ms]`, as the pieces of a stream arrived. */
+  chunks?: [number, number][];
+}
+
+export interface TraceResponse {
+  status: number;
+  headers?: Record<string, string>;
+  body: string;
+  body_base64?: string;
+}
+
+export interface TraceError {
+  /** `timeout`, `connection`, or `interrupted` when the recorder was stopped. */
+  kind: string;
+  message: string;
+}
+
+/** What a full recording holds. */
+export interface Plan {
+  cases: number;
+  loops: number;
+}
+
+/** One HTTP attempt. */
+export interface Trace {
+  kind?: "vendor" | "referee";
+  vendor: string;
+  model?: string;
+  suite?: string;
+  loop: number;
+  attempt: number;
+  plan?: Plan;
+  /** How many requests the recorder kept in flight, on which the timings depend. */
+  concurrency?: number;
+  format?: ApiName;
+  answer_path?: string;
+  case: Labels;
+  started_at?: string;
+  timing?: Timing;
+  response?: TraceResponse;
+  error?: TraceError;
+  redacted?: string[];
+  request: { url?: string; headers?: Record<string, string>; body: JsonObject };
+  /** The request's body as JSON text, with its key order and number spellings. */
+  requestText(): string;
+}
+
+/** A trace on its way to a file, where only the text of the request counts. */
+export type NewTrace = Omit<Trace, "request" | "requestText"> & {
+  request: Omit<Trace["request"], "body"> & { text: string };
+};
+
+/** The line that stands for a trace. The long request comes last, so that a person can read the start. */
+export function traceLine({ request: { text, ...request }, ...rest }: NewTrace): string {
+  const line = JSON.stringify({ trace: TRACE_VERSION, ...rest, request: { ...request, body: 0 } });
+  return `${line.slice(0, -"0}}".length)}${text}}}\n`;
+}
+
+/** The statuses by which a server says that it does not take a request. */
+export const isRefusal = (status: number | undefined) => status === 400 || status === 413 || status === 422;
+
+export const isSuccess = (status: number) => status >= 200 && status < 300;
+
+/** The statuses that OpenAI's own client tries again. */
+export const isRetryable = (status: number) => [408, 409, 429].includes(status) || status >= 500;
+
+/** The body decides, as vendors mislabel the content type. */
+export const isEventStream = (body: string) => /^\s*(data|event|id|retry|error)?:/.test(body);

@@ -1,0 +1,113 @@
+import { InputError } from "../../base/errors.js";
+import type { Json, JsonObject } from "../../base/json.js";
+import { asArray, asNumber, asObject, asString, isObject } from "../../base/json.js";
+import { textAt } from "../../base/json-text.js";
+import { explainError, schemaErrors } from "../../base/schemas.js";
+import type { Labels, Timing, Trace } from "./format.js";
+import { TRACE_VERSION } from "./format.js";
+
+/** Holds a line against the trace schema, and throws an `InputError` at the first field that is wrong. */
+export function parseTrace(line: JsonObject, lineText: () => string): Trace {
+  if ((asNumber(line.trace) ?? 0) > TRACE_VERSION) {
+    throw new InputError(`trace format ${line.trace} is newer than this program reads. Upgrade vendortrace`);
+  }
+  const given = withoutNulls(line);
+  for (const part of ["case", "plan", "request", "response"])
+    if (isObject(given[part])) given[part] = withoutNulls(given[part]);
+  const wrong = schemaErrors("trace", given).find(
+    ({ instancePath }) => !CHANGES_NO_VERDICT.test(instancePath),
+  );
+  if (!given.response && !given.error) throw new InputError('the trace has neither "response" nor "error"');
+  if (wrong) throw new InputError(explainError(wrong));
+  if (typeof asObject(given.request).body === "string" && given.format !== "custom")
+    throw new InputError('"request.body" is JSON inside a string. Write the request itself in its place');
+
+  const {
+    vendor,
+    suite,
+    loop = 1,
+    attempt = 1,
+    plan,
+    request,
+    response,
+    error,
+    ...rest
+  } = given as unknown as Trace;
+  return {
+    kind: rest.kind,
+    vendor: String(vendor),
+    model: rest.model,
+    suite: suite?.toString(),
+    loop,
+    attempt,
+    plan: plan && { ...plan, loops: plan.loops ?? 1 },
+    concurrency: asNumber(rest.concurrency),
+    format: rest.format,
+    answer_path: rest.answer_path,
+    case: toLabels(asObject(line.case)),
+    started_at: asString(rest.started_at),
+    timing: parseTiming(asObject(rest.timing)),
+    response: response && {
+      status: response.status,
+      headers: parseHeaders(response.headers),
+      body: response.body ?? "",
+      body_base64: asString(response.body_base64),
+    },
+    error: error && { kind: asString(error.kind) ?? "connection", message: asString(error.message) ?? "" },
+    request: {
+      url: asString(request.url),
+      headers: parseHeaders(request.headers),
+      body: asObject(request.body),
+    },
+    requestText: () => textAt(lineText(), "request", "body"),
+  };
+}
+
+/** The labels of a suite's row, which must be such as a trace can hold. */
+export function parseLabels(labels: JsonObject): Labels {
+  const wrong = schemaErrors("trace", { case: withoutNulls(labels) }).find(
+    ({ instancePath }) => instancePath,
+  );
+  if (wrong) throw new InputError(explainError(wrong).replace('"case.', '"'));
+  return toLabels(labels);
+}
+
+/** Where a wrong value is dropped and the line kept. */
+const CHANGES_NO_VERDICT =
+  /^\/(timing|concurrency|started_at|redacted|error\/|case\/messages|re\w+\/(headers|url|body_base64))/;
+
+function withoutNulls(object: JsonObject): JsonObject {
+  const kept: JsonObject = {};
+  for (const key in object) if (object[key] !== null && key !== "__proto__") kept[key] = object[key];
+  return kept;
+}
+
+function toLabels(given: JsonObject): Labels {
+  const { id, check_type, reference, messages, ...others } = withoutNulls(given);
+  return {
+    id: String(id),
+    check_type: check_type ? [check_type].flat().map(String) : undefined,
+    ...others,
+    feature: asString(given.feature) || undefined,
+    form: asString(given.form) || undefined,
+    test_value: given.test_value,
+    reference: Array.isArray(reference) ? reference.map(String) : reference?.toString(),
+    messages: Array.isArray(messages) ? messages : undefined,
+  };
+}
+
+function parseHeaders(headers: Json | undefined): Record<string, string> | undefined {
+  if (!isObject(headers)) return undefined;
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, asString(value) ?? ""]));
+}
+
+function parseTiming({ headers_ms, total_ms, chunks }: JsonObject): Timing {
+  const isTime = (value: Json | undefined): value is number => Number.isFinite(value) && Number(value) >= 0;
+  const isChunk = (chunk: Json): chunk is [number, number] =>
+    Array.isArray(chunk) && isTime(chunk[0]) && isTime(chunk[1]);
+  return {
+    headers_ms: isTime(headers_ms) ? headers_ms : undefined,
+    total_ms: isTime(total_ms) ? total_ms : undefined,
+    chunks: asArray(chunks).filter(isChunk),
+  };
+}

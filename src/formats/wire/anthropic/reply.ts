@@ -1,0 +1,102 @@
+import { sum } from "../../../base/collections.js";
+import type { JsonObject } from "../../../base/json.js";
+import { asNumber, asObject, asString, isObject } from "../../../base/json.js";
+import { BlockSequence } from "../block-sequence.js";
+import type { Payloads } from "../payloads.js";
+import { innerError, wrongShape } from "../payloads.js";
+import type { Decoded, FinalUsage } from "../reply.js";
+import { addReasoning, addUsage, areSnapshots, endingOf, nothingDecoded } from "../reply.js";
+
+/** A message, whole or streamed. */
+export function decodeMessage({ streamed, values }: Payloads): Decoded {
+  const decoded = nothingDecoded();
+  for (const { value } of values) decoded.problem ??= innerError(asObject(value));
+  const message = streamed ? assemble(values, decoded) : asObject(values[0]?.value);
+  if (!message || !Array.isArray(message.content)) {
+    decoded.problem ??= wrongShape("no message with content", values[0]?.value);
+    return decoded;
+  }
+  for (const { type, text, thinking, id, name, input, partial_json } of message.content.map(asObject)) {
+    if (type === "text") decoded.content += asString(text) ?? "";
+    else if (type === "thinking") addReasoning(decoded, "parts", asString(thinking));
+    else if (type === "tool_use") {
+      // As text, like the other APIs' arguments: here an object is right.
+      const args = asString(partial_json) || JSON.stringify(input);
+      decoded.calls.push({ id: asString(id), name: asString(name) ?? "", arguments: args });
+    } else decoded.hasOtherOutput = true;
+  }
+  decoded.model = asString(message.model);
+  decoded.id = asString(message.id);
+  decoded.finish = asString(message.stop_reason) || undefined;
+  decoded.ending = endingOf(decoded.finish);
+  if (isObject(message.usage)) addUsage(decoded, usageOf(message.usage));
+  return decoded;
+}
+
+function usageOf(usage: JsonObject): FinalUsage {
+  const parts = [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens];
+  return {
+    prompt: asNumber(parts[0]) === undefined ? undefined : sum(parts.map((part) => asNumber(part) ?? 0)),
+    cached: asNumber(usage.cache_read_input_tokens),
+    completion: asNumber(usage.output_tokens),
+    reasoning: asNumber(asObject(usage.output_tokens_details).thinking_tokens),
+  };
+}
+
+const DELTAS = new Map([
+  ["text", /^(text|citations)_delta$/],
+  ["thinking", /^(thinking|signature)_delta$/],
+  ["tool_use", /^input_json_delta$/],
+]);
+
+/** The message that a stream's events add up to. Nothing if they are not of this API. */
+function assemble(events: Payloads["values"], decoded: Decoded): JsonObject | undefined {
+  const sequence = new BlockSequence(DELTAS);
+  const content: JsonObject[] = [];
+  const byIndex = new Map<string, JsonObject>();
+  let message: JsonObject | undefined;
+  let hasStopped = false;
+  for (const { value, text } of events) {
+    const event = asObject(value);
+    const key = `block ${JSON.stringify(event.index)}`;
+    if (event.type === "message_start") {
+      if (message) sequence.flaw ??= "the message is started twice";
+      message = asObject(event.message);
+    } else if (event.type === "content_block_start") {
+      const block = asObject(event.content_block);
+      sequence.open(key, asString(block.type) ?? "");
+      byIndex.set(key, block);
+      content.push(block);
+      if (block.type === "tool_use") decoded.firstOutput ??= text;
+    } else if (event.type === "content_block_delta") {
+      const { type, text: piece, thinking, partial_json } = asObject(event.delta);
+      const block = byIndex.get(key);
+      sequence.add(key, asString(type) ?? "");
+      // Text goes by its own type and not its block's, so that a broken sequence loses none of it.
+      if (type === "text_delta") content.push({ type: "text", text: piece });
+      else if (type === "thinking_delta") content.push({ type: "thinking", thinking });
+      else if (block)
+        block.partial_json = (asString(block.partial_json) ?? "") + (asString(partial_json) ?? "");
+      if (piece || thinking) decoded.firstOutput ??= text;
+    } else if (event.type === "content_block_stop") sequence.close(key);
+    else if (event.type === "message_delta") {
+      // Some servers count the prompt at the start, and leave 0 for it here.
+      const counted = Object.entries(asObject(event.usage)).filter(([, tokens]) => tokens);
+      const usage = { ...asObject(event.usage), ...asObject(message?.usage), ...Object.fromEntries(counted) };
+      message = { ...message, stop_reason: asObject(event.delta).stop_reason ?? message?.stop_reason, usage };
+    }
+    hasStopped ||= event.type === "message_stop";
+  }
+  if (!message && content.length === 0 && events.length > 0) return undefined;
+  if (!hasStopped && !message?.stop_reason) {
+    decoded.problem ??= {
+      kind: "cut",
+      message: "the stream ends with neither a stop reason nor message_stop",
+    };
+  }
+  // Anthropic itself leaves open a block that the cap has cut.
+  if (message?.stop_reason !== "max_tokens") sequence.end();
+  decoded.brokenSequence = sequence.flaw;
+  decoded.isContentResent = areSnapshots(content.flatMap(({ text }) => asString(text) || []));
+  return { ...message, content };
+}

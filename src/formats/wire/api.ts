@@ -1,0 +1,59 @@
+import type { Json, JsonObject } from "../../base/json.js";
+import type { Members } from "../../base/json-text.js";
+import type { Template } from "./body-template.js";
+import type { Payloads } from "./payloads.js";
+import type { Decoded } from "./reply.js";
+
+/** All that is particular to one wire format. Nothing outside `wire` knows its field names. */
+export interface Api {
+  /** Whether its requests hold a conversation and tools. For the others, the trace keeps the conversation. */
+  isChat: boolean;
+  /** The options without which no request can be written. */
+  needs: ("model" | "bodyTemplate" | "answerPath")[];
+  /** What follows the base URL. */
+  route: string;
+  /** The whole path, where that is not the base URL's followed by `route`. */
+  pathOf?(basePath: string, stream: boolean): string;
+  /** Tells its exchanges in a log, by the path of their URL. */
+  loggedPath?: RegExp;
+  /** Headers beside `Authorization: Bearer`, which every API gets. */
+  headers?(key: string | undefined): Record<string, string>;
+  /** Translates the chat request that a suite holds. Throws `Inexpressible` if it cannot. */
+  fromChat?(chat: Members): Members;
+  /** Bodies are put together as text, which keeps key order and number spellings. */
+  writeBody(fields: Members, options: BodyOptions): string;
+  /** A request as the chat request that means the same, from which a `Prompt` is read. */
+  toChat(body: JsonObject): JsonObject;
+  /** Where the first tool's schema stands in a request. */
+  schemaPath?: (string | number)[];
+  /** Parses the events of one stream, faster than one by one and to the same effect on `readReply`. */
+  eventParser?(): (text: string) => Json | undefined;
+  readReply(payloads: Payloads, answerPath: string | undefined): Decoded;
+}
+
+export interface BodyOptions {
+  model?: string;
+  extra: Members;
+  stream?: boolean;
+  /** Set for a case that tests its own fields, which no option may then override. */
+  keepsOwnFields?: boolean;
+  template?: Template;
+}
+
+/** A chat API's request with the user's model, extra fields and choice of streaming. */
+export function withOptions(own: Members, { model, extra, stream, keepsOwnFields }: BodyOptions): Members {
+  const fields: Members = new Map([
+    ["model", JSON.stringify(model)],
+    ...own,
+    ...extra,
+    ...(keepsOwnFields ? own : []),
+  ]);
+  const keepsStream = stream === undefined || (keepsOwnFields && own.has("stream"));
+  return keepsStream ? fields : fields.set("stream", String(stream));
+}
+
+/** Users give a base URL with or without the route. */
+export function withRoute(basePath: string, route: string): string {
+  const path = basePath.replace(/\/+$/, "");
+  return path.endsWith(route) ? path : path + route;
+}

@@ -1,0 +1,61 @@
+/** The parts of a chat request that come in several dialects. */
+
+import type { Json, JsonObject } from "../../base/json.js";
+import { asArray, asObject, asString, isObject } from "../../base/json.js";
+import type { Tool, ToolChoice } from "./prompt.js";
+
+export function toolsIn({ tools, functions, messages }: JsonObject): Map<string, Tool> {
+  const declared = [
+    ...asArray(tools),
+    ...asArray(functions).map((each) => ({ function: each })),
+    // Kimi K3 takes tools in a system message too.
+    ...asArray(messages)
+      .filter((message) => asObject(message).tools)
+      .flatMap((message) => asArray(asObject(message).tools)),
+  ];
+  const byName = new Map<string, Tool>();
+  for (const tool of declared.map(asObject)) {
+    const name = nameOf(tool);
+    if (name === undefined || byName.has(name)) continue;
+    byName.set(name, {
+      parameters: asObject(tool.function).parameters,
+      takesText: tool.function ? undefined : true,
+    });
+  }
+  return byName;
+}
+
+function nameOf(tool: JsonObject): string | undefined {
+  const declared = tool.function ?? tool.custom;
+  return isObject(declared) ? (asString(declared.name) ?? "") : undefined;
+}
+
+export function hidesToolsIn({ previous_response_id, conversation, prompt, tools }: JsonObject): boolean {
+  const loadsTools = (tool: Json) => /^(tool_search|mcp|namespace)/.test(asString(asObject(tool).type) ?? "");
+  return Boolean(previous_response_id || conversation) || isObject(prompt) || asArray(tools).some(loadsTools);
+}
+
+export function toolChoiceIn({ tool_choice, function_call }: JsonObject): ToolChoice {
+  const choice =
+    tool_choice ?? (isObject(function_call) ? { function: function_call } : function_call) ?? "auto";
+  const text = JSON.stringify(choice);
+  const name = nameOf(asObject(choice));
+  if (name !== undefined) return { mode: "named", names: [name], text };
+  const { mode = choice, tools } = asObject(asObject(choice).allowed_tools);
+  const names = Array.isArray(tools) ? tools.flatMap((tool) => nameOf(asObject(tool)) ?? []) : undefined;
+  return { mode: mode === "none" || mode === "required" ? mode : "auto", names, text };
+}
+
+export function offSwitchIn(chat: JsonObject): string | undefined {
+  const kwargs = asObject(chat.chat_template_kwargs);
+  const switches = {
+    'thinking.type is "disabled"': asObject(chat.thinking).type === "disabled",
+    "thinking is false": chat.thinking === false || kwargs.thinking === false,
+    "enable_thinking is false": chat.enable_thinking === false || kwargs.enable_thinking === false,
+    'reasoning_effort is "none"': chat.reasoning_effort === "none",
+    'reasoning.effort is "none"': asObject(chat.reasoning).effort === "none",
+    "reasoning.enabled is false": asObject(chat.reasoning).enabled === false,
+    "think is false": chat.think === false,
+  };
+  return Object.entries(switches).find(([, isOff]) => isOff)?.[0];
+}

@@ -1,0 +1,73 @@
+import { LIMITS } from "../../base/limits.js";
+import { count } from "../../base/text.js";
+import { isSuccess, type Trace } from "../trace/format.js";
+import { apiOf } from "./apis.js";
+import { errorMessage, payloadsOf, quote } from "./payloads.js";
+import { promptOf } from "./read-prompt.js";
+import { type Decoded, nothingDecoded, type Problem, type Reply } from "./reply.js";
+import { splitThinking } from "./think-tags.js";
+
+const TOO_MANY_CALLS: Problem = {
+  kind: "unreadable",
+  message: `the reply has more than the limit of ${count(LIMITS.calls, "call")}`,
+};
+
+/** `answerPath` replaces the one in a `custom` trace. */
+export function decodeReply(trace: Trace, answerPath?: string): Reply {
+  const { response, error } = trace;
+  const failure = error && quote(`${error.kind}: ${error.message}`);
+  if (!response) return toReply(trace, nothingDecoded({ kind: "no_response", message: failure ?? "" }));
+  if (!isSuccess(response.status)) {
+    const message = `HTTP ${response.status}: ${errorMessage(response.body) || failure || "no body"}`;
+    return toReply(trace, nothingDecoded({ kind: "http", message, code: errorCodeIn(response.body) }));
+  }
+
+  const api = apiOf(trace);
+  const payloads = payloadsOf(response.body, api.eventParser?.());
+  const decoded = api.readReply(payloads, answerPath ?? trace.answer_path);
+  if (decoded.calls.length > LIMITS.calls)
+    return toReply(trace, nothingDecoded(TOO_MANY_CALLS), payloads.streamed);
+  const brokeOff: Problem | undefined = error && { kind: "cut", message: `the body broke off (${failure})` };
+  // The vendor's own error says most; then the first thing that went wrong on the way in.
+  const problems = [brokeOff, payloads.problem, decoded.problem];
+  decoded.problem = problems.find((each) => each?.kind === "inner_error") ?? problems.find(Boolean);
+  if (decoded.problem?.kind === "inner_error") decoded.problem.code = errorCodeIn(response.body);
+  return toReply(trace, decoded, payloads.streamed);
+}
+
+/** Result rows keep an error as Python prints it, in single quotes. */
+const errorCodeIn = (body: string) => /["']code["']: ?["'](\w+)/.exec(body)?.[1];
+
+/** OpenAI and vLLM both finish with "stop" where `tool_choice` names the tool. */
+const isNamedCall = (trace: Trace, { finish, calls }: Decoded) =>
+  finish === "stop" && calls.length > 0 && promptOf(trace).toolChoice.mode === "named";
+
+function toReply(trace: Trace, decoded: Decoded, streamed = false): Reply {
+  const { problem, ending, content, refusal, firstOutput } = decoded;
+  const { answer, thinking, strayCloser } = splitThinking(content);
+  const status = trace.response?.status;
+  // Filled in place, as a spread or `Object.assign` takes longer than decoding a short reply.
+  const reply = decoded as Reply;
+  reply.outcome = !problem ? "ok" : status === 400 && !trace.error ? "rejected" : "error";
+  reply.status = status;
+  reply.streamed = streamed;
+  reply.called = ending === "calls" || isNamedCall(trace, decoded);
+  reply.answer = content ? answer : (refusal?.trim() ?? "");
+  reply.reasoning = [fieldReasoning(decoded), thinking].filter(Boolean).join("\n");
+  reply.strayCloser = strayCloser;
+  reply.firstTokenMs = streamed && firstOutput ? arrivalOf(trace, firstOutput) : undefined;
+  return reply;
+}
+
+/** The reasoning that came outside the content. Vendors often send the same text in two fields. */
+export function fieldReasoning({ reasoningFields: fields }: Pick<Decoded, "reasoningFields">): string {
+  const texts = [fields.reasoning_content, fields.reasoning, fields.details, fields.parts];
+  return texts.map((text) => text?.trim()).find(Boolean) ?? "";
+}
+
+/** When the piece that completed an event arrived. */
+function arrivalOf({ response, timing }: Trace, data: string): number | undefined {
+  const [firstLine = ""] = data.split("\n", 1);
+  const end = (response?.body.indexOf(firstLine) ?? 0) + data.length;
+  return timing?.chunks?.findLast(([offset]) => offset < end)?.[1];
+}

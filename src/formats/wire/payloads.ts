@@ -1,0 +1,141 @@
+import { createParser } from "eventsource-parser";
+import { sum } from "../../base/collections.js";
+import {
+  asObject,
+  asString,
+  isTooDeep,
+  type Json,
+  type JsonObject,
+  TOO_DEEP,
+  tryParse,
+} from "../../base/json.js";
+import { hasTooManyValues, TOO_MANY_VALUES } from "../../base/json-size.js";
+import { LIMITS, MiB } from "../../base/limits.js";
+import { clip, count, oneLine } from "../../base/text.js";
+import { isEventStream } from "../trace/format.js";
+import { countParts, TOO_MANY_PARTS } from "./parts.js";
+import type { Problem } from "./reply.js";
+
+/** The JSON in a body: one value, or one for each event of a stream. */
+export interface Payloads {
+  streamed: boolean;
+  values: { value: Json; text: string }[];
+  /** Whether `[DONE]` came. */
+  done: boolean;
+  problem?: Problem;
+}
+
+const TOO_MANY_EVENTS = `longer than the limit of ${count(LIMITS.streamEvents, "event")}`;
+/** A parse that fails is slow, and the reply has failed with the first. */
+const BAD_EVENTS_PARSED = 1000;
+
+export const quote = (text: string) => clip(oneLine(clip(text, 2000)), 300);
+
+export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
+  const payloads: Payloads = { streamed: isEventStream(body), values: [], done: false };
+  const tooLarge = (what: string): Payloads => ({
+    ...payloads,
+    values: [],
+    problem: { kind: "unreadable", message: `the body is ${what}` },
+  });
+  if (hasTooManyValues(body)) return tooLarge(TOO_MANY_VALUES);
+  const withinLimit = () =>
+    body.length > LIMITS.parts &&
+    sum(payloads.values.map(({ value }) => countParts(asObject(value)))) > LIMITS.parts
+      ? tooLarge(TOO_MANY_PARTS)
+      : payloads;
+  let taken = 0;
+  const take = (text: string, problem: Problem["kind"], what: string) => {
+    if (taken++ - payloads.values.length > BAD_EVENTS_PARSED) return;
+    const value = payloads.streamed ? parseEvent(text) : tryParse(text);
+    if (value === undefined)
+      payloads.problem ??= { kind: problem, message: `${what}: ${quote(text) || "it is empty"}` };
+    else if (text.length > 2 * LIMITS.jsonDepth && isTooDeep(value))
+      payloads.problem ??= { kind: "unreadable", message: `the body is ${TOO_DEEP}` };
+    else payloads.values.push({ value, text });
+  };
+  if (!payloads.streamed) {
+    take(body.trim(), "unreadable", "the body is not JSON");
+    return withinLimit();
+  }
+
+  let isPastEnd = false;
+  let events = 0;
+  const parser = createParser({
+    // llama.cpp reports a failure on a line of its own kind, which clients pass over.
+    onError({ field, value = "" }) {
+      events++;
+      if (field === "error") payloads.problem ??= { kind: "inner_error", message: errorMessage(value) };
+    },
+    onEvent({ event, data }) {
+      events++;
+      if (event === "error") payloads.problem ??= { kind: "inner_error", message: errorMessage(data) };
+      else if (data.trim() === "[DONE]") payloads.done = true;
+      else if (isPastEnd) take(data, "cut", "the stream ends inside an event");
+      else if (data.trim() && event !== "ping") take(data, "unreadable", "an event is not JSON");
+    },
+  });
+  const text = body.trimStart();
+  for (let at = 0; at < text.length; at += MiB) {
+    parser.feed(text.slice(at, at + MiB));
+    if (events > LIMITS.streamEvents) return tooLarge(TOO_MANY_EVENTS);
+  }
+  // Some vendors leave out the blank line after the last event.
+  isPastEnd = true;
+  parser.feed("\n\n");
+  return withinLimit();
+}
+
+/** The vendor's own words in an error body, wherever it keeps them. */
+export function errorMessage(body: string): string {
+  const value = tryParse(body);
+  return quote(wordsOf(asObject(Array.isArray(value) ? value[0] : value)) ?? body);
+}
+
+function wordsOf({ error, message, detail, base_resp }: JsonObject): string | undefined {
+  // OpenRouter says only "Provider returned error", and keeps the provider's words in `metadata.raw`.
+  const inner = [asObject(error).message, asObject(asObject(error).metadata).raw].filter(asString).join(": ");
+  return (
+    inner ||
+    asString(error) ||
+    asString(message) ||
+    asString(detail) ||
+    asString(asObject(base_resp).status_msg)
+  );
+}
+
+const ABORTED = new Set<unknown>(["error", "abort", "insufficient_system_resource"]);
+const withError = (part: JsonObject) => ((part.error ?? null) === null ? undefined : part);
+
+/** An error that was sent with a 2xx status. */
+export function innerError(payload: JsonObject, choice: JsonObject = {}): Problem | undefined {
+  const failed = withError(payload) ?? withError(choice) ?? withError(asObject(payload.x_groq));
+  const status = asObject(payload.base_resp).status_code ?? 0;
+  const { finish_reason, native_finish_reason } = choice;
+  const isAborted =
+    ABORTED.has(finish_reason) ||
+    (typeof native_finish_reason === "string" && /error$/i.test(native_finish_reason));
+  if (!failed && status === 0 && !isAborted) return undefined;
+  const code = asObject(failed?.error).code ?? failed?.error_type ?? (status || undefined);
+  const words =
+    (failed || status !== 0 ? wordsOf(failed ?? payload) : undefined) ??
+    JSON.stringify(failed?.error ?? { finish_reason, native_finish_reason });
+  return {
+    kind: "inner_error",
+    message: quote(code === undefined ? words : `${words} (code ${JSON.stringify(code)})`),
+  };
+}
+
+export function wrongShape(lack: string, payload: Json | undefined): Problem {
+  const found = payload === undefined ? "it is empty" : `its shape is ${shapeOf(payload)}`;
+  return { kind: "unreadable", message: `the body has ${lack}: ${found}` };
+}
+
+/** A value's keys and types without its data, such as `{data: {text: string}}`. */
+export function shapeOf(value: Json | undefined, depth = 4): string {
+  if (typeof value !== "object" || value === null) return value === null ? "null" : typeof value;
+  if (depth === 0) return "…";
+  if (Array.isArray(value)) return `[${value.length > 0 ? shapeOf(value[0], depth - 1) : ""}]`;
+  const members = Object.entries(value).slice(0, 10);
+  return clip(`{${members.map(([key, child]) => `${key}: ${shapeOf(child, depth - 1)}`).join(", ")}}`, 240);
+}

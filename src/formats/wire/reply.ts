@@ -1,0 +1,163 @@
+import type { Json } from "../../base/json.js";
+import { asArray, asObject } from "../../base/json.js";
+
+export type Outcome = "ok" | "rejected" | "error";
+
+export type Ending = "stop" | "length" | "calls" | "filtered" | "other";
+
+export interface Call {
+  id?: string;
+  name: string;
+  /** As it came: JSON text when the vendor keeps to the protocol. */
+  arguments: Json | undefined;
+  /** Set where the tool takes any text, so that its arguments are not judged. */
+  isFreeForm?: true;
+  /** How the call's deltas departed from the protocol, if it was streamed. */
+  quirks?: ("index_missing" | "index_reused" | "name_repeated" | "id_churn" | "args_resent")[];
+}
+
+/** Why a reply is not `ok`. */
+export interface Problem {
+  kind: "no_response" | "http" | "inner_error" | "cut" | "unreadable";
+  message: string;
+  /** The word by which the vendor names the error. */
+  code?: string;
+}
+
+export interface Usage {
+  prompt?: number;
+  completion?: number;
+  reasoning?: number;
+}
+
+/** The last usage that a response gave, with its zeros. */
+export interface FinalUsage extends Usage {
+  cached?: number;
+  total?: number;
+}
+
+/** What a wire format's decoder finds in a body. */
+export interface Decoded {
+  problem?: Problem;
+  /** The vendor's own word for why the reply ended, and what it means. */
+  finish?: string;
+  ending?: Ending;
+  /** The raw text, think tags included. */
+  content: string;
+  refusal?: string;
+  /** The reasoning that came apart from the content, by the field that carried it. */
+  reasoningFields: Partial<Record<"reasoning_content" | "reasoning" | "details" | "parts", string>>;
+  calls: Call[];
+  /** Whether it holds a block or item that is no text, reasoning or call, such as a search that the server ran. */
+  hasOtherOutput?: boolean;
+  usage: Usage;
+  finalUsage?: FinalUsage;
+  /** Whether its call came as the older `function_call`, which has no id. */
+  hasLegacyCall?: boolean;
+  /** The model that the response names. */
+  model?: string;
+  /** The response's own id. */
+  id?: string;
+  /** Absent where the API has no such thing. */
+  choices?: number;
+  hasLogprobs?: boolean;
+  /** The entry of the first token in the log-probabilities, as it came. */
+  firstLogprobs?: Json;
+  /** How a stream's blocks are out of order. */
+  brokenSequence?: string;
+  /** Whether a stream sent the whole text so far in each delta. */
+  isContentResent?: boolean;
+  /** The data of the first event of a stream that carried any output. */
+  firstOutput?: string;
+}
+
+/** A response in the one shape that checks read, whatever the API and whether streamed or not. */
+export interface Reply extends Omit<Decoded, "firstOutput"> {
+  outcome: Outcome;
+  status?: number;
+  streamed: boolean;
+  /** Whether the finish reason announces a tool call, or is `stop` on a call that the request named. */
+  called: boolean;
+  /** The content without reasoning, trimmed. */
+  answer: string;
+  reasoning: string;
+  /** Whether the content closes a think tag that it never opened. */
+  strayCloser: boolean;
+  firstTokenMs?: number;
+}
+
+/** Every field is there from the start: replies of one shape are read several times faster than of many. */
+export function nothingDecoded(problem?: Problem): Decoded {
+  return {
+    problem,
+    finish: undefined,
+    ending: undefined,
+    content: "",
+    refusal: undefined,
+    reasoningFields: {},
+    calls: [],
+    hasOtherOutput: undefined,
+    usage: {},
+    finalUsage: undefined,
+    hasLegacyCall: undefined,
+    model: undefined,
+    id: undefined,
+    choices: undefined,
+    hasLogprobs: undefined,
+    firstLogprobs: undefined,
+    brokenSequence: undefined,
+    isContentResent: undefined,
+    firstOutput: undefined,
+  };
+}
+
+const FINISH_WORDS: Record<Ending, string[]> = {
+  stop: ["stop", "end_turn", "stop_sequence", "completed"],
+  length: ["length", "model_length", "max_tokens", "model_context_window_exceeded", "max_output_tokens"],
+  calls: ["tool_calls", "function_call", "tool_use"],
+  filtered: ["content_filter", "refusal"],
+  other: [],
+};
+
+/** The APIs' words do not clash, so one table serves all. */
+export function endingOf(finish: string | undefined): Ending | undefined {
+  if (!finish) return undefined;
+  return (
+    (Object.keys(FINISH_WORDS) as Ending[]).find((ending) => FINISH_WORDS[ending].includes(finish)) ?? "other"
+  );
+}
+
+export function addReasoning(
+  { reasoningFields }: Decoded,
+  field: keyof Decoded["reasoningFields"],
+  text = "",
+): string {
+  if (text) reasoningFields[field] = (reasoningFields[field] ?? "") + text;
+  return text;
+}
+
+export function addUsage(decoded: Decoded, found: FinalUsage): void {
+  const { usage } = decoded;
+  // Zeros stand in the events before the one that counts.
+  for (const key of ["prompt", "completion", "reasoning"] as const) usage[key] = found[key] || usage[key];
+  decoded.finalUsage = found;
+}
+
+/** Whether each of three or more pieces repeats the one before. A rule of dashes that grows is none. */
+export function areSnapshots(pieces: string[]): boolean {
+  const texts = pieces.filter(Boolean);
+  const last = texts.at(-1) ?? "";
+  const grows = texts.length >= 3 && texts.every((text, i) => text.startsWith(texts[i - 1] ?? ""));
+  return grows && last !== texts[0] && new Set(last).size > 1;
+}
+
+/** The log-probability of each token that could have come first. */
+export function topTokensOf({ firstLogprobs }: Decoded): { token: string; logprob: number }[] {
+  const first = asObject(firstLogprobs);
+  return [first, ...asArray(first.top_logprobs).map(asObject)].flatMap(({ token, bytes, logprob }) =>
+    // Pieces of a character all have one text. OpenAI and vLLM write -9999 for a token that they did not rank.
+    typeof token === "string" && typeof logprob === "number" && logprob > -9999
+      ? { token: /^\ufffd*$/.test(token) ? JSON.stringify(bytes ?? token) : token, logprob }
+      : [],
+  );
+}

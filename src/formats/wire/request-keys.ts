@@ -1,0 +1,31 @@
+import type { Json, JsonObject } from "../../base/json.js";
+import { asObject, canonical } from "../../base/json.js";
+import { digest } from "../../base/text.js";
+import type { ApiName } from "../trace/format.js";
+import { APIS } from "./apis.js";
+import { NO_PARAMETERS } from "./translate.js";
+
+/** The case id of a logged request. The model and sampling settings may differ between logs that should pair. */
+export function caseIdOf(format: ApiName, body: JsonObject): string | undefined {
+  const { messages, tools, tool_choice, response_format } = APIS[format].toChat(body);
+  return Array.isArray(messages)
+    ? digest(canonical([messages, tools, tool_choice, response_format]))
+    : undefined;
+}
+
+/** Names a request apart from its model, and from whether it asks for a stream's usage. */
+export function requestKeyOf({ model, stream, stream_options, ...rest }: JsonObject): string {
+  return digest(canonical({ ...rest, stream: stream === true }));
+}
+
+const EMPTY_SCHEMAS = [null, {}, JSON.parse(NO_PARAMETERS)].map(canonical);
+
+/** One text for lists of tools that tell the model the same, whichever API carried them. */
+export function toolsKeyOf(declarations: Json[]): string {
+  const tools = declarations.map(asObject).map((tool) => {
+    const { name, description, parameters } = asObject(tool.function ?? tool.custom);
+    const schema = canonical(parameters);
+    return [name, description, EMPTY_SCHEMAS.includes(schema) ? null : schema];
+  });
+  return canonical(tools);
+}

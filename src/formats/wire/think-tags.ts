@@ -1,0 +1,46 @@
+import { regExpSource } from "../../base/text.js";
+
+/** Each family's opener and closer. */
+const THINK_TAGS: Record<string, string> = {
+  "<think>": "</think>",
+  "<mm:think>": "</mm:think>",
+  "<seed:think>": "</seed:think>",
+  "<longcat_think>": "</longcat_think>",
+  "[THINK]": "[/THINK]",
+  "◁think▷": "◁/think▷",
+  "<|open|>think<|sep|>": "<|close|>think<|sep|>",
+  "<|channel>thought": "<channel|>",
+  "<|START_THINKING|>": "<|END_THINKING|>",
+  "<|inner_prefix|>": "<|inner_suffix|>",
+};
+
+const anyOf = (tags: string[]) => new RegExp(tags.map(regExpSource).join("|"));
+const ANY_TAG = anyOf(Object.entries(THINK_TAGS).flat());
+export const THINK_CLOSER = anyOf(Object.values(THINK_TAGS));
+
+/** Parts content into reasoning and answer. An unclosed opener takes the rest; a stray closer, what precedes. */
+export function splitThinking(
+  content: string,
+  tags = ANY_TAG,
+): { answer: string; thinking: string; strayCloser: boolean } {
+  let answer = "";
+  let thinking = "";
+  let isInside = false;
+  let strayCloser = false;
+  for (let rest = content; rest; ) {
+    const tag = tags.exec(rest);
+    const text = rest.slice(0, tag?.index);
+    if (isInside) thinking += text;
+    else answer += text;
+    if (!tag) break;
+    const opens = tag[0] in THINK_TAGS;
+    if (!opens && !isInside) {
+      thinking += answer;
+      answer = "";
+      strayCloser = true;
+    }
+    isInside = opens;
+    rest = rest.slice(tag.index + tag[0].length);
+  }
+  return { answer: answer.trim(), thinking: thinking.trim(), strayCloser };
+}

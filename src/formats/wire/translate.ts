@@ -1,0 +1,84 @@
+/** What the translations of a chat request into the other chat APIs share. */
+
+import type { Json, JsonObject } from "../../base/json.js";
+import { asObject, asString } from "../../base/json.js";
+import type { Members } from "../../base/json-text.js";
+import { itemsOf, membersOf, objectText } from "../../base/json-text.js";
+import { argumentsText } from "./turns.js";
+
+/** Its message names what the API has no form for. */
+export class Inexpressible extends Error {}
+
+/** Gives the fields, as JSON text, that stand for one field of a chat request. */
+export type Rule = (value: Json, text: string) => Record<string, string | undefined>;
+
+export const renamed =
+  (key: string): Rule =>
+  (_, text) => ({ [key]: text });
+
+/** For a field that the API lacks. At its default value, leaving it out means the same. */
+export const lacking = (key: string, usual?: Json): Record<string, Rule> => ({
+  [key]: (value) => (value === usual ? {} : cannotExpress(key)),
+});
+
+export function cannotExpress(what: string): never {
+  throw new Inexpressible(what);
+}
+
+const ONLY_IN_CHAT: Record<string, Rule> = {
+  ...lacking("n", 1),
+  ...lacking("seed"),
+  ...lacking("logit_bias"),
+  ...lacking("presence_penalty", 0),
+  ...lacking("frequency_penalty", 0),
+  ...lacking("functions"),
+  stream_options: () => ({}),
+};
+
+/** A field without a rule is a vendor's own, and goes as it is. Objects under one key are merged. */
+export function translate(chat: Members, rules: Record<string, Rule>): Members {
+  const all = new Map(Object.entries({ ...ONLY_IN_CHAT, ...rules }));
+  const fields: Members = new Map();
+  for (const [key, text] of chat) {
+    const made = text === "null" ? {} : (all.get(key)?.(JSON.parse(text), text) ?? { [key]: text });
+    for (const [name, value] of Object.entries(made)) {
+      const earlier = membersOf(fields.get(name) ?? "");
+      if (value)
+        fields.set(name, earlier.size > 0 ? objectText(new Map([...earlier, ...membersOf(value)])) : value);
+    }
+  }
+  return fields;
+}
+
+/** The fields of each function in a list of tools, as text, since the order of a schema's keys is data. */
+export const functionsIn = (tools: string): Members[] =>
+  itemsOf(tools).map((tool) =>
+    membersOf(membersOf(tool).get("function") ?? cannotExpress("a tool that is no function")),
+  );
+
+export const NO_PARAMETERS = '{"type":"object","properties":{}}';
+
+/** A message's content, with its text and images in another API's form. */
+export function contentAs(content: Json | undefined, textType: string, image: (url: string) => Json): Json {
+  if (!Array.isArray(content)) return content ?? "";
+  return content.map(asObject).map(({ type, image_url, ...rest }) => {
+    if (type === "text") return { type: textType, ...rest };
+    if (type === "image_url") return image(asString(asObject(image_url).url) ?? "");
+    return cannotExpress(`content of the type ${JSON.stringify(type)}`);
+  });
+}
+
+export function reasoningOf({ tools, reasoning_content, reasoning }: JsonObject): string | undefined {
+  return tools ? cannotExpress("tools declared in a message") : asString(reasoning_content ?? reasoning);
+}
+
+/** A call in the history of a chat request. */
+export const chatCall = (
+  id: Json | undefined,
+  name: Json | undefined,
+  args: Json | undefined,
+): JsonObject => ({
+  id,
+  type: "function",
+  function: { name, arguments: argumentsText(args) },
+});

@@ -1,0 +1,28 @@
+/** Where a client's request goes: always to the one upstream, below its base URL. */
+import { InputError } from "../../base/errors.js";
+import { unescapeUrl } from "../../formats/trace/secrets.js";
+import { APIS } from "../../formats/wire/apis.js";
+
+/** No message quotes the address, as it may hold a key. */
+export function parseUpstream(baseUrl: string): URL {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new InputError("--base-url must begin with http:// or https://, as in http://localhost:8000/v1.");
+  if (url.username || url.password)
+    throw new InputError("--base-url holds a user or password. Remove them, and give them to the client.");
+  const path = url.pathname.replace(/\/+$/, "");
+  const api = Object.values(APIS).find(({ isChat, route }) => isChat && path.endsWith(route));
+  url.pathname = api ? path.slice(0, -api.route.length) : path;
+  return url;
+}
+
+/** Nothing for a target that names a host or climbs out of the base URL. */
+export function upstreamUrlOf(upstream: URL, target: string): URL | undefined {
+  const [path = ""] = target.split("?", 1);
+  if (!/^\/(?![/\\])/.test(path) || unescapeUrl(path).split(/[/\\]/).includes("..")) return undefined;
+  const url = new URL(upstream);
+  // Anthropic's SDK adds /v1 to its base URL and OpenAI's does not, yet both are given the same one.
+  url.pathname = upstream.pathname.replace(path.startsWith("/v1/") ? /\/(v1)?$/ : /\/$/, "") + path;
+  url.search = [upstream.search.slice(1), target.slice(path.length + 1)].filter(Boolean).join("&");
+  return url;
+}

@@ -1,0 +1,118 @@
+import { sum } from "../../base/collections.js";
+import { count } from "../../base/text.js";
+import { openAppender } from "../../formats/trace/append.js";
+import { recordingFiles, runName, tracePath } from "../../formats/trace/paths.js";
+import { redactUrl, scrubber } from "../../formats/trace/redact.js";
+import { wrongProbesAdvice } from "../../scorer/checks/param-compliance.js";
+import type { Suite } from "../suite/case.js";
+import { type Endpoint, openEndpoint } from "./endpoint.js";
+import { lock } from "./lock.js";
+import { type Recorded, requireUsableNumbers, type SendOptions } from "./options.js";
+import { addressWarning, requestComparer, requireSameRequests, tasksOf, type Workload } from "./plan.js";
+import { type Earlier, readEarlier } from "./resume.js";
+import type { Selection } from "./select.js";
+import { expressible, select } from "./select.js";
+import { sendAll } from "./sender.js";
+
+/** The usual rule of thumb for English and code. */
+const BYTES_A_TOKEN = 4;
+const CUT_SHORT = "another program cut the file short. Run it again to send what the file lacks.";
+
+export interface SuiteOptions extends SendOptions, Selection {
+  /** By default the address's host and port. */
+  vendor?: string;
+  loops?: number;
+  /** Sends only the first cases. The recording then counts as incomplete. */
+  limit?: number;
+}
+
+export async function recordSuite(suite: Suite, options: SuiteOptions): Promise<Recorded> {
+  const { out = "traces", loops = 1, limit, subsets, only, model } = options;
+  requireUsableNumbers(options);
+  const endpoint = await openEndpoint(options);
+  const vendor = runName({ name: options.vendor || endpoint.url.host, run: options.run });
+  const selected = expressible({ ...suite, cases: select(suite, options) }, options.api, options.onWarning);
+  const withTools = endpoint.api.isChat ? [] : selected.filter(({ body }) => JSON.parse(body).tools);
+  if (withTools.length > 0) {
+    options.onWarning?.(
+      `The ${options.api} API takes no tools, so ${count(withTools.length, "case")} of ${suite.name} go without theirs.`,
+    );
+  }
+
+  for (const advice of wrongProbesAdvice(suite.name, [model ?? ""])) options.onWarning?.(advice);
+  const path = tracePath(out, vendor, suite.name);
+  const header = { vendor, model, suite: suite.name };
+  return recordWorkload(
+    { path, header, suite: suite.cases, cases: selected.slice(0, limit), loops },
+    endpoint,
+    options,
+    (earlier) => {
+      // Subsets and features that were begun before belong to the recording too.
+      const begun = [...earlier.cases.values()].map(({ labels }) => labels);
+      const allSubsets = subsets && new Set([...subsets, ...begun.map(({ subset }) => subset)]);
+      const features = only && new Set([...only, ...begun.map(({ feature }) => feature)]);
+      const planned = suite.cases.filter(
+        ({ labels }) => (allSubsets?.has(labels.subset) ?? true) && (features?.has(labels.feature) ?? true),
+      );
+      return { cases: expressible({ ...suite, cases: planned }, options.api).length, loops };
+    },
+  );
+}
+
+/** Resumes a file: sends what it lacks of a workload. */
+export async function recordWorkload(
+  workload: Workload,
+  endpoint: Endpoint,
+  options: SendOptions,
+  planOf?: (earlier: Earlier) => Workload["header"]["plan"],
+): Promise<Recorded> {
+  const { path, header, cases, loops } = workload;
+  const release = options.dryRun ? undefined : await lock(path);
+  try {
+    const earlier = await readEarlier(path, header.vendor, header.suite, requestComparer(workload, endpoint));
+    requireSameRequests(workload, earlier, options);
+    const moved = addressWarning(earlier, endpoint);
+    if (moved) options.onWarning?.(`${path}: ${moved}`);
+    if (endpoint.shortKeyWarning) options.onWarning?.(`${header.vendor}: ${endpoint.shortKeyWarning}`);
+    const tasks = tasksOf(workload, earlier, options);
+    const samples = cases.length * loops;
+    const before = {
+      path: (tasks.length === 0 && recordingFiles(path).at(-1)) || path,
+      vendor: header.vendor,
+      samples,
+      kept: samples - tasks.length,
+      recordedAt: earlier.lastStartedAt,
+    };
+    if (options.dryRun)
+      return {
+        ...before,
+        sent: 0,
+        unanswered: 0,
+        firstRequest: tasks[0] && preview(endpoint, tasks[0].testCase),
+        promptTokens: Math.round(
+          sum(tasks.map(({ testCase }) => Buffer.byteLength(testCase.body))) / BYTES_A_TOKEN,
+        ),
+      };
+
+    if (tasks.length === 0) return { ...before, sent: 0, unanswered: 0 };
+
+    const file = await openAppender(path);
+    try {
+      const planned = { ...workload, header: { ...header, plan: planOf?.(earlier) } };
+      const tally = await sendAll(tasks, planned, endpoint, file, options);
+      file.sync();
+      return { ...before, ...tally, stopped: tally.stopped ?? (file.wasCutShort() ? CUT_SHORT : undefined) };
+    } finally {
+      file.close();
+    }
+  } finally {
+    release?.();
+  }
+}
+
+function preview(
+  { url, secrets, bodyOf }: Endpoint,
+  testCase: Suite["cases"][number],
+): Recorded["firstRequest"] {
+  return { url: redactUrl(url.href, secrets), body: scrubber(secrets)(bodyOf(testCase)) };
+}

@@ -1,0 +1,63 @@
+import { InputError } from "../../base/errors.js";
+import { readEntries } from "../../formats/import/read.js";
+import { isRefusal, isSuccess, type Labels, type Trace } from "../../formats/trace/format.js";
+import { recordingFiles } from "../../formats/trace/paths.js";
+import { decodeReply } from "../../formats/wire/decode.js";
+import type { Outcome } from "../../formats/wire/reply.js";
+
+/** What a file already holds of one case. */
+interface EarlierCase {
+  /** By loop. `outcome` is set if the last attempt that ran to its end gave a final answer. */
+  loops: Map<number, { attempts: number; outcome?: Outcome; isCurrent?: boolean }>;
+  labels: Labels;
+}
+
+export interface Earlier {
+  cases: Map<string, EarlierCase>;
+  /** The addresses that gave final answers. */
+  urls: Set<string>;
+  lastStartedAt?: string;
+}
+
+/** A final answer is one that sending again would not change. */
+export function isFinal({ response, error }: Pick<Trace, "response" | "error">): boolean {
+  return !error && response !== undefined && (isSuccess(response.status) || isRefusal(response.status));
+}
+
+/** The traces of one vendor and suite in the files of a recording. */
+export async function* earlierTraces(path: string, vendor: string, suite: string): AsyncGenerator<Trace> {
+  for (const file of recordingFiles(path)) {
+    for await (const entry of readEntries({ path: file, name: file, content: "lines" })) {
+      if (entry.type === "problem")
+        throw new InputError(`${file}:${entry.line}: ${entry.problem}. Then run it again.`);
+      if (entry.type === "trace" && entry.trace.vendor === vendor && entry.trace.suite === suite)
+        yield entry.trace;
+    }
+  }
+}
+
+/** `isCurrent` tells whether an answered request is the one that would be sent now. */
+export async function readEarlier(
+  path: string,
+  vendor: string,
+  suite: string,
+  isCurrent?: (trace: Trace) => boolean,
+): Promise<Earlier> {
+  const earlier: Earlier = { cases: new Map(), urls: new Set() };
+  const answered = (trace: Trace) => {
+    if (trace.request.url) earlier.urls.add(trace.request.url);
+    return { outcome: decodeReply(trace).outcome, isCurrent: isCurrent?.(trace) };
+  };
+  for await (const trace of earlierTraces(path, vendor, suite)) {
+    const known = earlier.cases.get(trace.case.id) ?? { loops: new Map(), labels: trace.case };
+    earlier.cases.set(trace.case.id, known);
+    if ((trace.started_at ?? "") > (earlier.lastStartedAt ?? "")) earlier.lastStartedAt = trace.started_at;
+
+    const last = known.loops.get(trace.loop);
+    if (trace.attempt < (last?.attempts ?? 0)) continue;
+    const sample = trace.error?.kind === "interrupted" ? last : isFinal(trace) ? answered(trace) : undefined;
+    known.loops.set(trace.loop, { ...sample, attempts: trace.attempt });
+    known.labels = { ...trace.case, messages: undefined };
+  }
+  return earlier;
+}

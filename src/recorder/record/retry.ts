@@ -1,0 +1,31 @@
+import { isRetryable, isSuccess, type TraceResponse } from "../../formats/trace/format.js";
+import { type Attempt, TOO_LARGE } from "../capture/send.js";
+
+const FIRST_WAIT_MS = 500;
+const LONGEST_BACKOFF_MS = 8000;
+const LONGEST_WAIT_MS = 120_000;
+
+/** Whether a client would try again after this response. */
+export function invitesRetry({ status, headers }: TraceResponse): boolean {
+  const said = headers?.["x-should-retry"];
+  return !isSuccess(status) && (said === "true" || (said !== "false" && isRetryable(status)));
+}
+
+/** How long to wait before another attempt, or nothing if none is due. The rules are those of OpenAI's client. */
+export function retryDelay({ response, error }: Attempt, retriesSoFar: number): number | undefined {
+  const headers = response?.headers ?? {};
+  const isPassing = error
+    ? error.kind !== "interrupted" && error.message !== TOO_LARGE
+    : response && invitesRetry(response);
+  if (!isPassing || headers["x-should-retry"] === "false") return undefined;
+
+  const after = headers["retry-after"] ?? "";
+  const asked = [
+    Number.parseFloat(headers["retry-after-ms"] ?? ""),
+    after ? 1000 * Number(after) : Number.NaN,
+    Date.parse(after) - Date.now(),
+  ];
+  const wait = asked.find((ms) => ms >= 0);
+  if (wait !== undefined) return Math.min(wait, LONGEST_WAIT_MS);
+  return Math.min(FIRST_WAIT_MS * 2 ** retriesSoFar, LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
+}

@@ -1,0 +1,64 @@
+/** Which of a suite's cases are sent. */
+
+import { groupBy, unique } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import type { Members } from "../../base/json-text.js";
+import { membersOf } from "../../base/json-text.js";
+import { count } from "../../base/text.js";
+import type { ApiName } from "../../formats/trace/format.js";
+import { APIS } from "../../formats/wire/apis.js";
+import { cannotExpress, Inexpressible } from "../../formats/wire/translate.js";
+import type { Case, Suite } from "../suite/case.js";
+
+export interface Selection {
+  subsets?: string[];
+  /** Sends only the cases of these features. */
+  only?: string[];
+}
+
+export function select({ name, cases }: Suite, { subsets, only }: Selection): Suite["cases"] {
+  const keep = (from: Case[], label: "subset" | "feature", flag: string, wanted?: string[]) => {
+    const known = unique(cases.flatMap(({ labels }) => labels[label] ?? []));
+    const unknown = wanted?.find((each) => !known.includes(each));
+    if (unknown !== undefined) {
+      const advice =
+        known.length > 0 ? `Choose from: ${known.join(", ")}` : `It has none, so leave out ${flag}`;
+      throw new InputError(`The suite ${name} has no ${label} "${unknown}". ${advice}.`);
+    }
+    return from.filter(({ labels }) => !wanted || wanted.includes(labels[label] ?? ""));
+  };
+  return keep(keep(cases, "subset", "--subset", subsets), "feature", "--only", only);
+}
+
+/** A case's request in an API's own form. Throws `Inexpressible` if the API has none for it. */
+export function fieldsOf({ body, api: own }: Case, api: ApiName): Members {
+  if (own && own !== api) cannotExpress(`a request that needs --api ${own}`);
+  const { fromChat } = APIS[api];
+  return own || !fromChat ? membersOf(body) : fromChat(membersOf(body));
+}
+
+/** The cases that an API can express. The others are left out, with a warning for each reason. */
+export function expressible(
+  { name, cases }: Suite,
+  api: ApiName = "openai",
+  onWarning?: (message: string) => void,
+): Case[] {
+  const byLack = groupBy(cases, (testCase) => {
+    try {
+      if (testCase.api || APIS[api].fromChat) fieldsOf(testCase, api);
+      return undefined;
+    } catch (error) {
+      if (error instanceof Inexpressible) return error.message;
+      throw error;
+    }
+  });
+  const reasons = [...byLack].flatMap(([lack, group]) =>
+    lack
+      ? `${name}: the ${api} API has no form for ${lack}. Left out: ${count(group.length, "case")}, such as ${JSON.stringify(group[0]?.labels.id)}.`
+      : [],
+  );
+  const kept = byLack.get(undefined);
+  if (!kept) throw new InputError([...reasons, "No case is left to send. Choose another --api."].join("\n"));
+  for (const reason of reasons) onWarning?.(reason);
+  return kept;
+}

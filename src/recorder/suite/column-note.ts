@@ -1,0 +1,35 @@
+/** Tells which of a dataset's columns were read, and which were not. */
+import { unique } from "../../base/collections.js";
+import { keysOf, type Layout, listKeys, PARTS, type Part } from "./columns.js";
+import type { Question } from "./questions.js";
+import { passedKeys } from "./request.js";
+
+/** The parts that are sent only if a template shows them. */
+const WORDED: Part[] = ["messages", "question", "input", "context", "choices"];
+
+/** `inTemplate` holds the columns that the prompt template read, if there is one. */
+export function describeColumns(
+  questions: Question[],
+  inTemplate: Set<string> | undefined,
+): { note?: string; unsent: string[] } {
+  const samples = [...new Map(questions.map((question) => [question.layout, question])).values()];
+  const keysFor = (part: Part) => unique(samples.flatMap(({ layout }) => keysOf(layout, part)));
+  const isPlainRequest = ({ messages, reference }: Layout) => messages && !reference;
+  if (!inTemplate && samples.every(({ layout }) => isPlainRequest(layout))) return { unsent: [] };
+
+  const groups = [
+    ...PARTS.filter((part) => !inTemplate || !WORDED.includes(part)).map((part) => ({
+      use: `as the ${part}`,
+      keys: keysFor(part),
+    })),
+    { use: "by the template", keys: [...(inTemplate ?? [])] },
+    { use: "as labels or fields of the request", keys: unique(samples.flatMap(passedKeys)) },
+  ].filter(({ keys }) => keys.length > 0);
+  const isIgnored = (key: string) => !groups.some(({ keys }) => keys.includes(key));
+  const ignored = unique(samples.flatMap(({ row }) => [...row.fields.keys()])).filter(isIgnored);
+  const read = groups.map(({ use, keys }) => `${listKeys(keys)} ${use}`).join("; ");
+  return {
+    note: `columns read: ${read}. Ignored: ${listKeys(ignored) || "none"}`,
+    unsent: WORDED.flatMap(keysFor).filter(isIgnored),
+  };
+}

@@ -1,0 +1,89 @@
+import { InputError } from "../../base/errors.js";
+import { membersOf, objectText } from "../../base/json-text.js";
+import { clip, digest, naturalOrder } from "../../base/text.js";
+import { importerOf } from "../../formats/import/importers.js";
+import { readEntries } from "../../formats/import/read.js";
+import { findSources } from "../../formats/import/sources.js";
+import type { Trace } from "../../formats/trace/format.js";
+import { apiOf } from "../../formats/wire/apis.js";
+import { chatOf, promptOf } from "../../formats/wire/read-prompt.js";
+import { continuesStoredTurns, maySendOn } from "../../formats/wire/request-fields.js";
+import type { Case } from "./case.js";
+import { listKeys } from "./columns.js";
+import type { SuiteProblems } from "./row.js";
+
+/** The cases that a recording answered, and the suite that it names, if any. */
+export async function casesFromTraces(
+  path: string,
+  problems: SuiteProblems,
+  onWarning?: (message: string) => void,
+): Promise<{ name?: string; cases: Case[] }> {
+  const names = new Set<string>();
+  const seen = new Map<string, { first: Case; question: string }>();
+  const withheld = new Set<string>();
+  for await (const { trace, place, mayAddFields } of vendorTraces(path, problems, onWarning)) {
+    if (trace.suite) names.add(trace.suite);
+    const { turns } = promptOf(trace);
+    const question = digest(turns.at(-1)?.text ?? "");
+    const known = seen.get(trace.case.id);
+    if (known) {
+      // The result row of a failed request does not show which checks its case has.
+      known.first.labels.check_type ??= trace.case.check_type;
+      if (known.question !== question) {
+        problems.warn(place, "an earlier trace asks something else under this case id, and is the one used");
+      }
+    } else if (turns.length === 0) {
+      problems.add(place, `case "${clip(trace.case.id, 40)}" has no messages to send. Remove the line`);
+    } else if (continuesStoredTurns(trace.request.body)) {
+      problems.warn(place, "the request is left out, as only its own vendor has the earlier turns");
+    } else {
+      const unsent = mayAddFields ? Object.keys(trace.request.body).filter((key) => !maySendOn(key)) : [];
+      for (const key of unsent) withheld.add(key);
+      seen.set(trace.case.id, { first: caseOf(trace, unsent), question });
+    }
+  }
+  if (withheld.size > 0) {
+    problems.warn(
+      path,
+      `these fields may identify a caller, or no API knows them, so they are not sent: ${listKeys([...withheld])}. To send one, give it in --extra-body`,
+    );
+  }
+  if (names.size > 1) {
+    const listed = listKeys([...names].sort(naturalOrder));
+    throw new InputError(
+      `${path}: holds several suites (${listed}). Give each a file of its own, and name one.`,
+    );
+  }
+  const cases = Array.from(seen.values(), ({ first }) => first);
+  return { name: [...names][0], cases: cases.sort((a, b) => naturalOrder(a.labels.id, b.labels.id)) };
+}
+
+async function* vendorTraces(
+  path: string,
+  problems: SuiteProblems,
+  onWarning?: (message: string) => void,
+): AsyncGenerator<{ trace: Trace; place: string; mayAddFields?: boolean }> {
+  const options = { requestsOnly: true, onWarning: (message: string) => onWarning?.(`${message}.`) };
+  for (const source of await findSources([path])) {
+    const mayAddFields = importerOf(source)?.mayAddFields;
+    for await (const entry of readEntries(source, options)) {
+      const place = `${source.path}:${entry.line}`;
+      if (entry.type === "problem") problems.add(place, entry.problem);
+      else if (entry.type === "torn") problems.warn(place, "the last line is torn, and is left out");
+      else if (entry.type === "trace" && entry.trace.kind !== "referee")
+        yield { trace: entry.trace, place, mayAddFields };
+    }
+  }
+}
+
+function caseOf(trace: Trace, unsent: string[]): Case {
+  const { messages: _messages, judged: _judged, ...labels } = trace.case;
+  if (!apiOf(trace).isChat) {
+    return { labels, body: JSON.stringify({ messages: chatOf(trace).messages }) };
+  }
+  const fields = membersOf(trace.requestText());
+  for (const key of ["model", ...unsent]) fields.delete(key);
+  // Copied, since V8 would keep each trace's whole line alive behind the slices.
+  const body = Buffer.from(objectText(fields)).toString();
+  return apiOf(trace).fromChat ? { labels, body, api: trace.format } : { labels, body };
+}

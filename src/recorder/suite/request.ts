@@ -1,0 +1,83 @@
+/** Parts a row into what is sent and what it is judged by. */
+
+import { InputError } from "../../base/errors.js";
+import type { JsonObject } from "../../base/json.js";
+import { listText, type Members, objectText } from "../../base/json-text.js";
+import { clip } from "../../base/text.js";
+import type { Labels } from "../../formats/trace/format.js";
+import { parseLabels } from "../../formats/trace/parse-trace.js";
+import { take } from "../../scorer/checks/check.js";
+import { expectationOf } from "../../scorer/checks/expect.js";
+import { asksFor, CHECKS } from "../../scorer/checks/index.js";
+import { keysIn, type Layout } from "./columns.js";
+import type { Question } from "./questions.js";
+import type { Row } from "./row.js";
+import { columnText, unwrapped } from "./values.js";
+
+const LABELS = ["check_type", "expected_tool_call"];
+const EXPECT_LABELS = ["expect", "feature", "form"];
+const NEVER_SENT = ["model", "scenario_check"];
+
+export function requestOf(
+  question: Question,
+  conversationOf: (question: Question) => Members[],
+): { labels: Labels; body: string } {
+  const { row, layout, subset } = question;
+  const fields = fieldsOf(row, layout);
+  const id = columnText(row, layout.id) ?? row.number;
+  // Every file of a folder counts its rows from the start.
+  const labels = takeLabels(fields, { id: row.subset ? `${row.subset}/${id}` : id, subset });
+  // A request that must be refused goes as wrong as it was written.
+  if (expectationOf(labels)?.refused && layout.messages)
+    return {
+      labels,
+      body: objectText(fields.set("messages", unwrapped(row.fields.get(layout.messages) ?? ""))),
+    };
+  const tools = fields.get("tools") ?? "null";
+  if (!/^(\[|null)/.test(tools))
+    throw new InputError(`"tools" must be a JSON list, but is ${clip(tools, 40)}`);
+  return {
+    labels,
+    body: objectText(fields.set("messages", listText(conversationOf(question).map(objectText)))),
+  };
+}
+
+/** The columns that go on as they are: as labels, or as fields of the request. */
+export const passedKeys = ({ row, layout }: Question) =>
+  [...row.fields.keys()].filter((key) => isPassed(key, row, layout));
+
+function isPassed(key: string, { fields }: Row, layout: Layout): boolean {
+  if (NEVER_SENT.includes(key) || keysIn(layout).includes(key)) return false;
+  // Beside a question, other columns are the dataset's own notes.
+  return (
+    layout.messages !== undefined ||
+    LABELS.includes(key) ||
+    (EXPECT_LABELS.includes(key) && unwrapped(fields.get("expect") ?? "").startsWith("{")) ||
+    (key === "tools" && /^"?\[/.test(fields.get(key) ?? ""))
+  );
+}
+
+/** The fields that are no dataset's columns, in their order, with a place kept for `messages`. */
+function fieldsOf(row: Row, layout: Layout): Members {
+  const { fields, inTable } = row;
+  const conversation = layout.messages ?? layout.question;
+  // EvalScope's copy of MiniMax's suite is a table too: JSON in strings, and "" for what is absent.
+  const isEncoded = inTable || fields.get("messages")?.startsWith('"');
+  const kept: Members = new Map();
+  for (const [key, field] of fields) {
+    const mayBeEncoded = isEncoded || key === "tools" || key === "check_type";
+    const isAbsent =
+      (field === '""' && (mayBeEncoded || LABELS.includes(key))) || (isEncoded && field === "null");
+    if (key === conversation) kept.set("messages", "");
+    else if (!isAbsent && isPassed(key, row, layout))
+      kept.set(key, mayBeEncoded && !["feature", "form"].includes(key) ? unwrapped(field) : field);
+  }
+  return kept;
+}
+
+function takeLabels(fields: Members, columns: JsonObject): Labels {
+  const common = { ...columns, ...take(fields, ...LABELS) };
+  const asked = parseLabels(common);
+  const own = CHECKS.map((check) => asksFor(asked, check) && check.takeLabels?.(fields));
+  return parseLabels(Object.assign(common, ...own));
+}

@@ -1,0 +1,58 @@
+import { InputError } from "../../base/errors.js";
+import type { Members } from "../../base/json-text.js";
+import { count } from "../../base/text.js";
+
+/** A record of a file, whichever format carried it. */
+export interface Row {
+  /** Such as `questions.csv:7`. */
+  place: string;
+  /** The case's id where the row gives none. */
+  number: number;
+  fields: Members;
+  /** In a table every value is text, so lists and numbers are written inside strings. */
+  inTable?: boolean;
+  /** In a folder, the subset that the row's file stands for. */
+  subset?: string;
+}
+
+/** A fault that every row would meet alike, and that is therefore told once. */
+export class SuiteError extends InputError {}
+
+const LISTED = 10;
+
+/** Collects what is wrong with a suite, so that one run shows many faults and a repeated warning once. */
+export class SuiteProblems {
+  private readonly problems: string[] = [];
+  private unlisted = 0;
+  private readonly warnings = new Map<string, { first: string; times: number }>();
+
+  add(place: string, cause: string): void {
+    if (this.problems.length < LISTED) this.problems.push(`${place}: ${cause}.`);
+    else this.unlisted++;
+  }
+
+  warn(place: string, message: string): void {
+    const { first = place, times = 0 } = this.warnings.get(message) ?? {};
+    if (times === 0 || place !== first) this.warnings.set(message, { first, times: times + 1 });
+  }
+
+  /** The result of `read`; or nothing, with its `InputError` noted against the place. */
+  attempt<T>(place: string, read: () => T): T[] {
+    try {
+      return [read()];
+    } catch (error) {
+      if (!(error instanceof InputError) || error instanceof SuiteError) throw error;
+      this.add(place, error.message.includes(". ") ? error.message : `${error.message}. Mend the row`);
+      return [];
+    }
+  }
+
+  /** Throws the problems, if there are any, and else returns the warnings. */
+  settle(): string[] {
+    const rest = this.unlisted > 0 ? [`And ${count(this.unlisted, "more problem")}.`] : [];
+    if (this.problems.length > 0) throw new InputError([...this.problems, ...rest].join("\n"));
+    return Array.from(this.warnings, ([message, { first, times }]) => {
+      return `${first}${times > 1 ? ` and ${count(times - 1, "more row")}` : ""}: ${message}.`;
+    });
+  }
+}

@@ -1,0 +1,65 @@
+/** Finds and compares an answer that is neither a choice nor a number. */
+
+import { afterLastMarker, REACH, type Statement } from "../../formats/labels/answer-markers.js";
+import { isFormula, sameFormula } from "./formula.js";
+import { closingFormula, withoutLatex, withoutMarkdown } from "./notation.js";
+import { sameWords, words } from "./words.js";
+
+/** Where an answer may end and its explanation begin. A bare comma is no such place: "Paris, Texas". */
+const END_OF_ANSWER =
+  /(?<=[^.])[.!](?= |$)|。|,? (?:because|since)\b|, (?:as|which|not)\b|, 因为| (?:\((?!or\b|maybe\b)(?=\p{L}{2})|— )|(?<=")(?:\}|, ")|です|입니다/gu;
+const YES_OR_NO =
+  /^(?:(yes|true|是的?|对|正确)|no|false|不是|否|不对|错误?)(?=["'*_$ ]*(?:$|[.,;:!。\n—(]|- |because\b))/i;
+
+export function matchText(reply: string, reference: string, isCut: boolean) {
+  const asFormula = isFormula(reference);
+  const polarity =
+    words(reference).length <= 2 && !/[ ,]/.test(reference) ? polarityOf(reference) : undefined;
+  const isSame = (given: string) => {
+    if (given.length > 2 * reference.length + REACH) return false;
+    if (asFormula) return sameFormula(withoutMarkdown(given), reference);
+    return (polarity !== undefined && polarityOf(given) === polarity) || sameWords(given, reference);
+  };
+  const whole = reply.trim();
+  // A reply that is the reference itself needs no reading, whatever markers the two hold.
+  if (polarity === undefined && isSame(whole)) return { correct: true, extracted: whole };
+
+  const stated = afterLastMarker(reply, (statement) => readingsOf(statement, asFormula));
+  const readings = stated === undefined ? unmarkedReadings(whole, asFormula, isCut) : (stated ?? []);
+  const match = readings.find(isSame);
+  // Unmarked prose that is far longer than the reference is no attempt at it.
+  const isAttempt = (given: string) =>
+    stated ||
+    (polarity !== undefined && polarityOf(given) !== undefined) ||
+    (asFormula && isFormula(given)) ||
+    (given.length <= 2 * reference.length + REACH && words(given).length <= 2 * words(reference).length);
+  return { correct: match !== undefined, extracted: match ?? readings.find(isAttempt) };
+}
+
+/** What a statement may give as the answer, the shortest first. */
+function readingsOf({ text, isBoxed }: Statement, asFormula: boolean): string[] | undefined {
+  if (isBoxed) return [text];
+  // After a formula, "the answer is correct" gives no new one.
+  if (asFormula && /^\W*[a-z]{3,}[a-z ,.!]*$/i.test(text)) return undefined;
+  const line = withoutMarkdown(text).trim();
+  const ends = [...line.matchAll(END_OF_ANSWER)].slice(0, 8).map(({ index }) => index);
+  const readings = [...ends.map((end) => line.slice(0, end)), line].filter(Boolean);
+  return asFormula ? readings.map((each) => each.replace(/^"(.*)"$/, "$1")) : readings;
+}
+
+/** The formula that ends a reply, or a last paragraph of one word, or else its first paragraph. */
+function unmarkedReadings(reply: string, asFormula: boolean, isCut: boolean): string[] {
+  const paragraphs = reply.split(/\n\s*\n/);
+  const [first = "", last = ""] = [paragraphs[0], paragraphs.at(-1)];
+  if (isCut) return first ? [first] : [];
+  const formula = asFormula && closingFormula(reply);
+  if (formula) return [formula, reply];
+  return [/^\S+$/.test(last) ? last : first].filter(Boolean);
+}
+
+/** Whether a text opens with a yes, or with a no: "No, 91 is 7 times 13", but not "No one knows". */
+export function polarityOf(text: string): boolean | undefined {
+  const opening = withoutLatex(text.slice(0, 60)).replace(/^[\s*_"'$]+/, "");
+  const found = YES_OR_NO.exec(opening);
+  return found ? found[1] !== undefined : undefined;
+}

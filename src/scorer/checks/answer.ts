@@ -1,0 +1,28 @@
+import { LIMITS } from "../../base/limits.js";
+import { clip, clipStart } from "../../base/text.js";
+import type { Labels } from "../../formats/trace/format.js";
+import { endingOf } from "../../formats/wire/reply.js";
+import { matchAnswer } from "../answers/match.js";
+import type { BuiltInCheck } from "./check.js";
+
+export const referencesOf = (labels: Labels): string[] => [labels.reference ?? []].flat();
+
+/** The end is kept, as the final answer stands there. */
+export const gradedPart = (text: string) => clipStart(text, LIMITS.gradedCharacters);
+
+export const answer: BuiltInCheck = {
+  id: "answer",
+  isOptional: true,
+  checkType: "answer",
+  metrics: [{ id: "accuracy", title: "Answers correct" }],
+  judge({ case: labels, reply }) {
+    const references = referencesOf(labels);
+    if (references.length === 0) return undefined;
+    const isCut = endingOf(reply.finish) === "length";
+    const { correct, extracted } = matchAnswer(gradedPart(reply.answer), references, isCut);
+    if (correct) return { passed: true, extracted };
+    const shown = (text: string) => JSON.stringify(clip(text, 80));
+    const got = extracted === undefined ? "no final answer" : shown(extracted);
+    return { passed: false, extracted, reason: `expected ${references.map(shown).join(" or ")}, got ${got}` };
+  },
+};

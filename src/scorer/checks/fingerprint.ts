@@ -1,0 +1,14 @@
+import { isRefusal } from "../../formats/trace/format.js";
+import type { BuiltInCheck } from "./check.js";
+import { PASSED } from "./check.js";
+
+/** It only gathers first tokens, which `output_distance` compares. A vendor may refuse to give them. */
+export const fingerprint: BuiltInCheck = {
+  id: "fingerprint",
+  checkType: "fingerprint",
+  outcomes: ["rejected", "error"],
+  judgesRefusals: true,
+  isProbe: true,
+  metrics: [],
+  judge: ({ reply }) => (isRefusal(reply.status) ? PASSED : undefined),
+};

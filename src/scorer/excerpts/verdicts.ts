@@ -1,0 +1,104 @@
+import { readAgain } from "../../formats/import/read.js";
+import { decodeReply } from "../../formats/wire/decode.js";
+import { type Call, endingOf } from "../../formats/wire/reply.js";
+import type { ScoredSuite } from "../measure/suite.js";
+import { rounded } from "../metrics/measure.js";
+import type { Verdict } from "../result.js";
+import { type Detail, isImported, type Recording, type Sample } from "../samples/sample.js";
+import { callDifferences } from "./call-differences.js";
+import { excerptOf } from "./excerpt.js";
+
+/** Goes back to the traces of the few samples that are shown. */
+export async function addExcerpts(suites: ScoredSuite[], answerPath: string | undefined): Promise<void> {
+  const shown = new Map(suites.flatMap((suite) => [...suite.shown]));
+  const counterparts = new Map(suites.flatMap(counterpartsIn));
+  // These are read first, so that no other sample's calls have to be held.
+  const ofBaseline = new Set(counterparts.values());
+  const baselineCalls = new Map<Sample | undefined, Call[]>();
+  for (const samples of [ofBaseline, [...shown.keys()].filter((sample) => !ofBaseline.has(sample))]) {
+    for await (const [sample, trace] of readAgain(samples)) {
+      const { faults }: Detail = JSON.parse(sample.detail);
+      const reply = decodeReply(trace, answerPath);
+      if (ofBaseline.has(sample)) baselineCalls.set(sample, reply.calls);
+      const differences = callDifferences(reply, baselineCalls.get(counterparts.get(sample)) ?? []);
+      const places = faults.flatMap(({ at }) => at ?? []);
+      Object.assign(shown.get(sample) ?? {}, { excerpt: excerptOf(trace, reply, places, differences) });
+    }
+  }
+}
+
+/** Each shown sample with the baseline's that stands beside it. */
+function counterpartsIn({ shown, recordings, result }: ScoredSuite): [Sample, Sample][] {
+  const baseline = recordings.find(({ vendor }) => vendor === result.baseline)?.samples ?? [];
+  const candidates = baseline.filter((sample) => shown.has(sample));
+  return [...shown].flatMap(([sample, { baseline_loop }]) => {
+    const beside = candidates.find((each) => each.case === sample.case && each.loop === baseline_loop);
+    return beside ? [[sample, beside]] : [];
+  });
+}
+
+export function* verdictsOf(suites: ScoredSuite[], withText: boolean): Generator<Verdict> {
+  for (const suite of suites) {
+    for (const recording of suite.recordings) {
+      for (const sample of recording.samples) yield verdictOf(sample, recording, suite, withText);
+    }
+  }
+}
+
+function verdictOf(
+  sample: Sample,
+  { suite, vendor }: Recording,
+  scored: ScoredSuite,
+  withText: boolean,
+): Verdict {
+  const { facts, grades } = sample;
+  const { checks, faults } = withText
+    ? (JSON.parse(sample.detail) as Detail)
+    : withoutText(JSON.parse(sample.detail));
+  const shown = scored.shown.get(sample);
+  const referee = scored.foldedPanels.flatMap(({ notes }) => notes.get(sample) ?? []);
+  const scores = (grades || referee.length > 0 ? scored.definitions : []).flatMap((definition) => {
+    // BLEU is a figure of the corpus, not of a sample.
+    const counts = "counts" in definition && definition.id !== "bleu" && definition.counts(sample);
+    return counts ? [[definition.id, rounded(definition.statistic(counts))]] : [];
+  });
+  return {
+    verdict: 1,
+    suite,
+    vendor,
+    case: sample.case,
+    loop: sample.loop,
+    subset: facts.subset,
+    feature: facts.feature,
+    outcome: facts.outcome,
+    status: facts.status,
+    // A finish that no API knows is the vendor's own text.
+    finish: withText || endingOf(facts.finish) !== "other" ? facts.finish : "other",
+    attempts: isImported(sample) ? undefined : 1 + (sample.earlier?.length ?? 0),
+    expected_tool_call: facts.expected,
+    called: facts.called,
+    calls: facts.calls,
+    checks,
+    faults,
+    scores: scores.length > 0 ? Object.fromEntries(scores) : undefined,
+    referee:
+      referee.length > 0
+        ? referee.map((note) => (shown && withText ? note : { ...note, reasons: undefined }))
+        : undefined,
+    file: sample.source.name,
+    line: sample.line,
+    shown: shown && {
+      ...shown,
+      prompt_tokens: sample.promptTokens,
+      completion_tokens: sample.completionTokens,
+    },
+  };
+}
+
+/** Reasons and evidence quote the reply too. */
+function withoutText({ checks, faults }: Detail): Pick<Verdict, "checks" | "faults"> {
+  return {
+    checks: Object.fromEntries(Object.entries(checks).map(([id, { passed }]) => [id, { passed }])),
+    faults: faults.map(({ id }) => ({ id })),
+  };
+}

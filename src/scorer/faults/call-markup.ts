@@ -1,0 +1,64 @@
+import { asObject } from "../../base/json.js";
+import { around, clip, regExpSource } from "../../base/text.js";
+import type { Prompt } from "../../formats/wire/prompt.js";
+import { findMarker } from "./markers.js";
+import type { Sighting } from "./place.js";
+
+/** Call markup in a text: a known family's, or else any that holds a declared tool's name and parameters. */
+export function findCall(text: string, prompt: Prompt): Sighting | undefined {
+  return (
+    findMarker(text, prompt, "call") ?? (/[<>[`]/.test(text) ? findUnknownMarkup(text, prompt) : undefined)
+  );
+}
+
+const CODE = /```(?!tool_code).*?(```|$)|`[^`\n]*`/gs;
+const HTML =
+  /^<\/?(a|b|i|p|u|br|code|pre|em|strong|span|div|[uod]l|li|d[dt]|t[dhrt]|h\d|kbd|label|option|form|input|button|summary)\b/i;
+const MOST_TRIES = 20;
+
+/** Markup that may end right before a name: a tag that holds it, a tag that precedes it, or a list of Python calls. */
+const LEADS = [
+  { before: /<(?:[^\s<>][^<>\n]{0,60})?$/, after: /^[^<\n]{0,60}>/ },
+  // What is left of a tag when a parser strips its start.
+  { before: /\b\w+=["']$/, after: /^["']>/ },
+  // Between the two there may be JSON's keys, but no two words in a row.
+  {
+    before: /(?:<[^\s<>/][^<>\n]{0,60}>|\[[A-Z_]{4,30}\])(?:(?!\p{L} +\p{L})[^<]){0,60}(?<!\p{L} +)$/u,
+    after: /^/,
+  },
+  // Gemma 3 calls in a fence, which it also uses for sums.
+  { before: /`tool_code\s+(?:print\()?(?:\w+\.)?$/, after: /^\(/ },
+  { before: /\[\s*$/, after: /^\((?:\w+\s*=|\)\s*[,\]])/ },
+];
+
+function findUnknownMarkup(whole: string, prompt: Prompt): Sighting | undefined {
+  // A call that is set as code is being explained, not made.
+  const text = whole.replace(CODE, " ");
+  for (const [name, { parameters }] of prompt.tools) {
+    if (!name || !text.includes(name)) continue;
+    const keys = Object.keys(asObject(asObject(parameters).properties));
+    const asKey = new RegExp(`(?<!\\w)(${keys.map(regExpSource).join("|")})(["']?\\s*[:=>]|</)`);
+    let tries = 0;
+    for (const { index } of text.matchAll(new RegExp(`(?<![\\w-])${regExpSource(name)}(?![\\w-])`, "g"))) {
+      if (tries++ === MOST_TRIES) break;
+      const head = text.slice(Math.max(0, index - 130), index);
+      const tail = text.slice(index + name.length, index + name.length + 2000);
+      const lead = LEADS.map(({ before, after }) => after.test(tail) && before.exec(head)?.[0]).find(Boolean);
+      if (!lead || HTML.test(lead) || (keys.length > 0 && !asKey.test(tail))) continue;
+      if (prompt.quotes(/^<[^\s>]+/.exec(lead)?.[0] ?? lead + name)) continue;
+      return {
+        evidence: `markup around the name ${clip(name, 80)}: ${around(text, index - lead.length)}`,
+        start: indexWithCode(whole, index - lead.length),
+        end: indexWithCode(whole, index + name.length),
+      };
+    }
+  }
+  return undefined;
+}
+
+/** Where a position in the text without its code lies in the whole. */
+function indexWithCode(whole: string, index: number): number {
+  let at = index;
+  for (const code of whole.matchAll(CODE)) if (code.index < at) at += code[0].length - 1;
+  return at;
+}

@@ -1,0 +1,108 @@
+import { clip } from "../../base/text.js";
+import type { Exchange } from "../checks/check.js";
+import { asksFor, CHECKS, type CheckResults, isProbe } from "../checks/index.js";
+import { paramCompliance } from "../checks/param-compliance.js";
+import { MODEL_CHANGED, PROMPT_PART_DROPPED, SEED_IGNORED } from "./across-samples.js";
+import { ARGUMENTS, toolSchemaInvalid } from "./arguments.js";
+import { BUDGET } from "./budget.js";
+import { DECODING } from "./decoding.js";
+import { FALLBACKS } from "./fallbacks.js";
+import type { Fault, FaultInfo, Finding } from "./fault.js";
+import type { FaultId } from "./ids.js";
+import { LOST_CALLS } from "./lost-calls.js";
+import { OPTIONS } from "./options.js";
+import { openingOf } from "./place.js";
+import { PROBES } from "./probes.js";
+import { PROMPT_TOKENS } from "./prompt-tokens.js";
+import { STREAMED_CALLS } from "./streamed-calls.js";
+import { TRANSPORT } from "./transport.js";
+import { USAGE_INFLATED } from "./usage-inflated.js";
+
+export type FoundFault = Finding & { id: FaultId };
+
+const COUNTED_BY_RULE: FaultInfo = {
+  id: "counted_by_rule",
+  kind: "note",
+  title: "Counted as a miss by the letter of a rule",
+  cause: "The reply shows no defect. MiniMax's rules fail some sound replies.",
+  advice: "Read the check's reason, and compare with the standard rules.",
+};
+
+export const NOT_JUDGED: FaultInfo = {
+  id: "not_judged",
+  kind: "note",
+  title: "The sample could not be judged",
+  cause: "A plugin or the case's expect is wrong, or the sample is beyond a limit of this program.",
+  advice: "Mend what the evidence names. Until then the vendor is incomplete.",
+};
+
+const IN_REPLIES = [...LOST_CALLS, ...STREAMED_CALLS, ...ARGUMENTS, ...DECODING, ...FALLBACKS];
+
+/** In the order of their rank as a root cause. */
+export const FAULTS: FaultInfo[] = [
+  ...TRANSPORT,
+  ...BUDGET,
+  ...OPTIONS,
+  SEED_IGNORED,
+  ...IN_REPLIES,
+  COUNTED_BY_RULE,
+  NOT_JUDGED,
+  ...PROBES,
+  ...PROMPT_TOKENS,
+  USAGE_INFLATED,
+  PROMPT_PART_DROPPED,
+  MODEL_CHANGED,
+];
+
+const BY_ID = new Map(FAULTS.map((fault) => [fault.id, fault]));
+const faultInfo = (id: FaultId) => BY_ID.get(id) as FaultInfo;
+
+export const isDefect = (id: FaultId) => faultInfo(id).kind === "defect";
+
+/** A defect that says more than that a check failed. */
+export const isNamedDefect = (id: FaultId) => isDefect(id) && !faultInfo(id).isFallback;
+
+/** A miss with one of these is the request's doing, and can make a metric warn but not fail. */
+export const OWED_TO_REQUEST: FaultId[] = ["budget_spent", "tool_schema_invalid"];
+
+/** The root cause comes first: defects in the order of the lists, then notes. A spent budget explains what follows. */
+export function rootCauseFirst<T extends { id: FaultId }>(faults: T[]): T[] {
+  const rankOf = ({ id }: T) => {
+    const info = faultInfo(id);
+    return FAULTS.indexOf(info) + (info.kind === "defect" || id === "budget_spent" ? 0 : FAULTS.length);
+  };
+  return faults.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+const FOR_PROBES = rootCauseFirst([...TRANSPORT, ...PROBES]);
+const FOR_FAILURES = rootCauseFirst([...TRANSPORT, toolSchemaInvalid]);
+const FOR_REPLIES = rootCauseFirst([...TRANSPORT, ...BUDGET, ...OPTIONS, ...IN_REPLIES]);
+
+function candidatesFor({ case: labels, reply }: Exchange): Fault[] {
+  if (isProbe(labels)) return asksFor(labels, paramCompliance) ? FOR_PROBES : FOR_FAILURES;
+  return reply.outcome === "ok" ? FOR_REPLIES : FOR_FAILURES;
+}
+
+/** Faults rest on the `standard` results, so that they are the same under any rule set, whose results are `ruled`. */
+export function findFaults(exchange: Exchange, standard: CheckResults, ruled: CheckResults): FoundFault[] {
+  const found: { fault: Fault; finding: Finding }[] = [];
+  for (const fault of candidatesFor(exchange)) {
+    const finding = fault.detect(exchange, standard);
+    if (finding)
+      found.push({ fault, finding: typeof finding === "string" ? { evidence: finding } : finding });
+  }
+  const named = found
+    .filter(({ fault: { unless } }) => !found.some(({ fault }) => unless?.includes(fault.id)))
+    .map(({ fault: { id }, finding }) => ({ id, ...finding }));
+
+  const miss = CHECKS.map(({ id }) => id !== "answer" && ruled[id]).find(
+    (result) => result && !result.passed,
+  );
+  if (miss && named.length === 0) named.push({ id: COUNTED_BY_RULE.id, evidence: miss.reason ?? "" });
+  return named.map(({ id, evidence, at, mark }) => ({
+    id,
+    evidence: clip(evidence, 400),
+    mark: (at && openingOf(exchange.reply, at)) || mark,
+    at,
+  }));
+}

@@ -1,0 +1,192 @@
+import { tally } from "../../base/collections.js";
+import type { JsonObject } from "../../base/json.js";
+import { asObject, asString, tryParse } from "../../base/json.js";
+import { clip, spanOf } from "../../base/text.js";
+import type { Exchange } from "../checks/check.js";
+import { findCall } from "./call-markup.js";
+import { parallelCallDropped } from "./expected-calls.js";
+import type { Fault } from "./fault.js";
+import { findMarker } from "./markers.js";
+import { foundIn, inCall } from "./place.js";
+
+function couldHaveCalled({ prompt, reply }: Exchange): boolean {
+  return reply.calls.length === 0 && prompt.toolChoice.mode !== "none" && prompt.tools.size > 0;
+}
+
+export function unfenced(text: string): string {
+  const isFenced = text.startsWith("```") && text.endsWith("```");
+  return isFenced ? text.slice(0, -3).replace(/^```\w*/, "") : text;
+}
+
+export const LOST_CALLS: Fault[] = [
+  {
+    id: "markup_in_content",
+    kind: "defect",
+    title: "A tool call leaked into the answer",
+    cause: "The tool parser is probably off, wrong for this model, or crashed.",
+    advice: "Run the tool-call parser of the family that the evidence names.",
+    unless: ["budget_spent"],
+    detect: (exchange) =>
+      couldHaveCalled(exchange) && foundIn("answer", findCall(exchange.reply.answer, exchange.prompt)),
+  },
+  {
+    id: "call_in_reasoning",
+    kind: "defect",
+    title: "A tool call is stuck in the reasoning",
+    cause: "The reasoning parser probably swallowed the call.",
+    advice: "Use a reasoning parser that also ends at call markup, or upgrade the engine.",
+    unless: ["budget_spent"],
+    detect: (exchange) =>
+      !exchange.reply.answer &&
+      couldHaveCalled(exchange) &&
+      foundIn("reasoning", findCall(exchange.reply.reasoning, exchange.prompt)),
+  },
+  {
+    id: "bare_json_call",
+    kind: "defect",
+    title: "A tool call came as plain JSON text",
+    cause: "The parser probably waits for a wrapper that the model does not write.",
+    advice: "Check that the chat template and the tool parser both belong to this model.",
+    detect(exchange) {
+      const { answer } = exchange.reply;
+      if (!/^[{[`]/.test(answer) || !couldHaveCalled(exchange)) return undefined;
+      const value = tryParse(unfenced(answer));
+      const items = [asObject(value).tool_calls ?? value]
+        .flat()
+        .map((item) => asObject(asObject(item).function ?? item));
+      const isCall = (item: JsonObject) =>
+        exchange.prompt.tools.has(asString(item.name) ?? "") && ("arguments" in item || "parameters" in item);
+      // A list of the tools' own declarations has names and parameters too.
+      return (
+        items.length > 0 &&
+        items.every((item) => isCall(item) && !("description" in item)) &&
+        foundIn("answer", { evidence: clip(answer, 160), ...spanOf(0, answer) })
+      );
+    },
+  },
+  {
+    id: "marker_residue",
+    kind: "note",
+    title: "Call markup left beside a parsed call",
+    cause: "The parser probably consumed only part of the block.",
+    advice: "Upgrade the tool parser: users see the leftover text.",
+    detect: ({ reply, prompt }) =>
+      reply.calls.length > 0 && foundIn("answer", findMarker(reply.answer, prompt, "call", "closer")),
+  },
+  {
+    id: "kimi_history_ids",
+    kind: "defect",
+    title: "Earlier call ids are not in Kimi's form",
+    cause: "Moonshot rewrites such ids to functions.NAME:N, and this vendor probably does not.",
+    advice: "Rewrite the ids of earlier calls before the chat template is applied.",
+    detect({ prompt, reply: { answer, calls, ending } }) {
+      if (!/kimi.?k2/i.test(prompt.model ?? "") || calls.length > 0 || ending === "length") return undefined;
+      if (answer && !findMarker(answer, prompt, "call", "closer", "token")) return undefined;
+      const earlier = prompt.turns.flatMap((turn) => turn.calls);
+      const odd = earlier.find(({ id }) => !/^functions\..+:\d+$/.test(id))?.id;
+      return odd !== undefined && `the history has the call id ${JSON.stringify(clip(odd, 60))}`;
+    },
+  },
+  {
+    id: "tool_choice_ignored",
+    kind: "defect",
+    title: "tool_choice was ignored",
+    cause: "The parameter is probably accepted but not enforced.",
+    advice: "Turn on constrained decoding for tool_choice, or reject the parameter.",
+    unless: ["markup_in_content", "bare_json_call", "markup_in_name"],
+    detect({ prompt: { toolChoice }, reply }) {
+      const { calls, answer, ending, hasOtherOutput } = reply;
+      const { mode, names, text } = toolChoice;
+      if (mode === "none")
+        return calls.length > 0 && `tool_choice is "none", and ${calls[0]?.name} was called`;
+      const other = names && calls.find(({ name }) => !names.includes(name));
+      if (other) {
+        const evidence = `tool_choice is ${text}, and ${clip(other.name, 80)} was called`;
+        return { evidence, at: inCall(reply, other, "name") };
+      }
+      const isOnlyText = calls.length === 0 && !hasOtherOutput && answer !== "" && ending === "stop";
+      return (
+        mode !== "auto" && isOnlyText && `tool_choice is ${text}, and only text came: ${clip(answer, 100)}`
+      );
+    },
+  },
+  {
+    id: "finish_stop_with_calls",
+    kind: "defect",
+    title: 'Tool calls with finish "stop"',
+    cause: "The finish reason is probably not mapped.",
+    advice: 'Send finish "tool_calls": agents that go by it never run these calls.',
+    detect: ({ reply: { finish, ending, calls, called } }) =>
+      ending === "stop" &&
+      calls.length > 0 &&
+      !called &&
+      `${calls[0]?.name} was called, with finish "${finish}"`,
+  },
+  {
+    id: "finish_calls_without_calls",
+    kind: "defect",
+    title: 'Finish "tool_calls" with no call',
+    cause: "The reason was probably set though parsing gave nothing.",
+    advice: "Look for errors of the tool parser in the server's log.",
+    detect: ({ reply }) =>
+      reply.called && reply.calls.length === 0 && `finish "${reply.finish}", and no call`,
+  },
+  {
+    id: "call_id_missing",
+    kind: "defect",
+    title: "A call has no id",
+    cause: "A compatibility layer probably builds the calls.",
+    advice: "Give each call an id: clients match results to calls by it.",
+    detect({ reply }) {
+      const call = reply.hasLegacyCall ? undefined : reply.calls.find(({ id }) => !id);
+      return (
+        call && {
+          evidence: `${clip(call.name, 80)} was called without an id`,
+          at: inCall(reply, call, "name"),
+        }
+      );
+    },
+  },
+  {
+    id: "call_id_duplicate",
+    kind: "defect",
+    title: "Two calls share an id",
+    cause: "The id is probably made for each reply or each tool, and not for each call.",
+    advice: "Give each call an id of its own: clients match results to calls by it.",
+    detect({ reply }) {
+      const { calls } = reply;
+      if (calls.length < 2) return undefined;
+      const [id, times] =
+        [...tally(calls.flatMap((call) => call.id || []))].find(([, many]) => many > 1) ?? [];
+      const last = calls.findLast((call) => call.id === id);
+      if (!id || !last) return undefined;
+      return {
+        evidence: `${times} calls have the id ${JSON.stringify(clip(id, 60))}`,
+        at: inCall(reply, last, "name"),
+      };
+    },
+  },
+  parallelCallDropped,
+  {
+    id: "empty_reply",
+    kind: "defect",
+    title: "An empty reply",
+    cause: "A parser probably ate the output, or the upstream failed silently.",
+    advice: "If tokens were counted, run the request without the parsers to see what the model wrote.",
+    unless: ["finish_calls_without_calls", "kimi_history_ids"],
+    detect({ api, prompt, reply: { answer, reasoning, calls, hasOtherOutput, finish, ending, usage } }) {
+      if (answer || reasoning || calls.length > 0 || hasOtherOutput) return undefined;
+      if (ending === "length" || ending === "filtered" || finish === "stop_sequence") return undefined;
+      // Anthropic documents that a turn may end empty once a tool has answered.
+      const lastInput = prompt.turns.slice(
+        prompt.turns.findLastIndex(({ role }) => role === "assistant") + 1,
+      );
+      if (api === "anthropic" && ending === "stop" && lastInput.some(({ role }) => role === "tool"))
+        return undefined;
+      // The request's own stop sequence ended it at once.
+      if (prompt.stop.length > 0 && ending === "stop" && usage.completion === 1) return undefined;
+      const tokens = usage.completion ? `, though ${usage.completion} tokens were counted` : "";
+      return `no answer, reasoning or call with finish ${JSON.stringify(finish ?? null)}${tokens}`;
+    },
+  },
+];

@@ -1,0 +1,43 @@
+import { type Span, spanOf } from "../../base/text.js";
+import type { Call, Reply } from "../../formats/wire/reply.js";
+import { argumentsText } from "../../formats/wire/turns.js";
+
+/** A stretch of one of a reply's texts. */
+export interface ReplyPlace extends Span {
+  part: "reasoning" | "answer" | "name" | "arguments";
+  /** Whose name or arguments, counted from 0. */
+  call?: number;
+}
+
+/** What a search found in one text, which it does not know the part of. */
+export type Sighting = Span & { evidence: string };
+
+export function foundIn(part: "reasoning" | "answer", sighting: Sighting | undefined) {
+  return sighting && { evidence: sighting.evidence, at: { part, start: sighting.start, end: sighting.end } };
+}
+
+/** Without a span, the whole of the part. */
+export function inCall(reply: Reply, call: Call, part: "name" | "arguments", span?: Span): ReplyPlace {
+  const place = { part, call: reply.calls.indexOf(call) };
+  return { ...place, start: span?.start ?? 0, end: span?.end ?? partOf(reply, place).length };
+}
+
+/** Looks in the reasoning, the answer and each call's arguments, in that order. */
+export function firstPlaceOf(reply: Reply, text: string): ReplyPlace | undefined {
+  const calls = reply.calls.map((_, call) => ({ part: "arguments", call }) as const);
+  const found = [{ part: "reasoning" } as const, { part: "answer" } as const, ...calls].find((each) =>
+    partOf(reply, each).includes(text),
+  );
+  return found && { ...found, ...spanOf(partOf(reply, found).indexOf(text), text) };
+}
+
+export function partOf(reply: Reply, { part, call = 0 }: Pick<ReplyPlace, "part" | "call">): string {
+  if (part === "name") return reply.calls[call]?.name ?? "";
+  return part === "arguments" ? argumentsText(reply.calls[call]?.arguments) : reply[part];
+}
+
+/** The first characters of the text at a place, with no half of one. */
+export const openingOf = (reply: Reply, at: ReplyPlace) =>
+  partOf(reply, at)
+    .slice(at.start, Math.min(at.end, at.start + 80))
+    .replace(/\p{Cs}/gu, "");

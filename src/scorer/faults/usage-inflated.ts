@@ -1,0 +1,38 @@
+import { sum } from "../../base/collections.js";
+import type { Reply } from "../../formats/wire/reply.js";
+import { argumentsText } from "../../formats/wire/turns.js";
+import type { FaultInfo } from "./fault.js";
+
+export const USAGE_INFLATED: FaultInfo = {
+  id: "usage_inflated",
+  kind: "defect",
+  title: "More output tokens are billed than the text takes",
+  cause: "The vendor's accounting is probably wrong, and you pay for it.",
+  advice: "Count the reply with the model's tokenizer, and ask the vendor for the difference.",
+};
+
+export interface Output {
+  tokens: number;
+  characters: number;
+}
+
+const MOST_FACTOR = 1.5;
+/** Servers differ in whether they count end tokens, which weighs much in a short reply. */
+const SLACK = 4;
+
+/** Far more tokens a character than the baseline, and more in all: a shorter text may have lost markup to the parser. */
+export const isInflated = (vendor: Output, baseline: Output) =>
+  vendor.tokens > baseline.tokens &&
+  vendor.tokens > (MOST_FACTOR * baseline.tokens * vendor.characters) / baseline.characters + SLACK;
+
+/** The characters that a reply's completion tokens stand for, or 0 where some of its output is not shown. */
+export function billedLength(reply: Reply): number {
+  const { answer, reasoning, calls, usage, hasOtherOutput, choices = 1 } = reply;
+  // Reasoning that is withheld, or only summarised, has far fewer characters than its count suggests.
+  if (hasOtherOutput || choices > 1 || reasoning.length < 2 * (usage.reasoning ?? 0)) return 0;
+  return (
+    answer.length +
+    reasoning.length +
+    sum(calls.map((call) => call.name.length + argumentsText(call.arguments).length))
+  );
+}

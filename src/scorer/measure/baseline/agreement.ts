@@ -1,0 +1,71 @@
+import { mean, sum, tally } from "../../../base/collections.js";
+import { AGREEMENT } from "../../metrics/definitions.js";
+import { rounded, toMetric } from "../../metrics/measure.js";
+import type { Metric } from "../../metrics/result.js";
+import type { Comparison } from "../../result.js";
+import type { Pair } from "../../samples/pairs.js";
+import type { Sample } from "../../samples/sample.js";
+import { isOk } from "../../samples/sample.js";
+import type { Counts } from "../../stats/resample.js";
+import { jackknife, meanOf } from "../../stats/resample.js";
+
+/** Past "called or not": whether both sides make the same calls, with the same arguments. */
+
+const LISTED = 20;
+
+const callers = (samples: Sample[]) => samples.filter((sample) => isOk(sample) && sample.facts.calls > 0);
+const agreeing = (a: Sample[], b: Sample[]) =>
+  sum(
+    [...tally(a.map(({ outputSum }) => outputSum))].map(
+      ([output, times]) => times * b.filter(({ outputSum }) => outputSum === output).length,
+    ),
+  );
+
+/** Each paired case in which both sides called, with only the samples that did. */
+function* bothCalling(pairs: Pair[]): Generator<Pair> {
+  for (const pair of pairs) {
+    const vendor = callers(pair.vendor);
+    const baseline = callers(pair.baseline);
+    if (vendor.length > 0 && baseline.length > 0) yield { case: pair.case, vendor, baseline };
+  }
+}
+
+export function argumentAgreement(pairs: Pair[], threshold: number | undefined): Metric {
+  const shares: Counts[] = [];
+  const withItself: number[] = [];
+  for (const { vendor, baseline } of bothCalling(pairs)) {
+    const loops = baseline.length;
+    shares.push([agreeing(vendor, baseline) / (vendor.length * loops), 1]);
+    // Over pairs of different loops.
+    if (loops > 1) withItself.push((agreeing(baseline, baseline) - loops) / (loops * (loops - 1)));
+  }
+  return {
+    ...toMetric(
+      { ...AGREEMENT, threshold },
+      shares.length,
+      shares.length > 0 ? jackknife(shares, meanOf) : undefined,
+    ),
+    noise_floor: withItself.length > 0 ? rounded(mean(withItself)) : undefined,
+  };
+}
+
+/** The first cases in which the baseline always makes the same calls, and the vendor never makes those. */
+export function otherArguments(pairs: Pair[]): Comparison["divergent"] {
+  const side = (what: string, { length, 0: first }: Sample[]) => ({
+    what,
+    times: length,
+    of: length,
+    loop: first?.loop ?? 1,
+  });
+  const found: Comparison["divergent"] = [];
+  for (const { case: id, vendor, baseline } of bothCalling(pairs)) {
+    if (agreeing(baseline, baseline) < baseline.length ** 2 || agreeing(vendor, baseline) > 0) continue;
+    found.push({
+      case: id,
+      vendor: side("made another call", vendor),
+      baseline: side("made this call", baseline),
+    });
+    if (found.length === LISTED) break;
+  }
+  return found;
+}

@@ -1,0 +1,104 @@
+import { distanceText } from "../../../base/format.js";
+import { rounded } from "../../metrics/measure.js";
+import type { Difference } from "../../metrics/result.js";
+import type { Pair } from "../../samples/pairs.js";
+import type { Sample } from "../../samples/sample.js";
+import { isOk } from "../../samples/sample.js";
+import type { Sides } from "../../stats/distance.js";
+import { distanceTest, logprobGap, totalVariation } from "../../stats/distance.js";
+import { ALPHA } from "../../stats/holm.js";
+import type { Reason } from "../../verdict/vendor-verdict.js";
+import { incomplete } from "../../verdict/vendor-verdict.js";
+
+/** Whether a vendor's first tokens are those of the baseline, over the cases of a fingerprint. */
+
+export const OUTPUT_DISTANCE = "output_distance";
+
+/** Below these, a deployment differs from itself from day to day. */
+const MARGINS = { logprobs: 0.01, answers: 0.1 };
+
+const CERTAIN = -0.001;
+/** A quarter of the suite goes without log-probabilities, and must be enough where those are refused. */
+const LEAST_SHARE = 0.2;
+
+export const isFingerprint = ({ facts }: Sample) => facts.checkTypes.includes("fingerprint");
+
+export const fingerprintNotes = (samples: Sample[]) =>
+  samples.some(isFingerprint)
+    ? ["A fingerprint tells something only against a --baseline, or from its third run on."]
+    : [];
+
+/** The distance, or why it cannot be told. Nothing if no paired case is a fingerprint's. */
+export function outputDistance(all: Pair[]): Difference | string | undefined {
+  const pairs = all.filter(({ vendor }) => vendor.some(isFingerprint));
+  if (pairs.length === 0) return undefined;
+  const sidesOf = <T>(outputOf: (sample: Sample) => T | undefined) =>
+    pairs
+      .map(({ vendor, baseline }): Sides<T> => {
+        const [ours = [], theirs = []] = [vendor, baseline].map((side) =>
+          side
+            .filter(isOk)
+            .map(outputOf)
+            .filter((each) => each !== undefined),
+        );
+        return { ours, theirs };
+      })
+      .filter(({ ours, theirs }) => ours.length > 0 && theirs.length > 0);
+  // One certain token is what a server lists whose sampling has already cut the others.
+  const logprobs = sidesOf(({ topTokens: top }) =>
+    top && [...top.values()].some((logprob) => logprob < CERTAIN) ? top : undefined,
+  );
+  const comparable = logprobs.filter((sides) => Number.isFinite(logprobGap(sides)));
+  const answers = sidesOf(({ outputSum }) => outputSum || undefined);
+
+  const useLogprobs = comparable.length > logprobs.length / 2;
+  const cases = useLogprobs ? comparable : answers;
+  if (cases.length < LEAST_SHARE * pairs.length)
+    return "too few cases have a first token of an answer, or log-probabilities, on both sides. If the model thinks first, switch that off with --extra-body";
+  if (cases.every(({ ours, theirs }) => ours.length + theirs.length === 2))
+    return "one loop a side cannot tell a difference from chance. Record five";
+  return useLogprobs
+    ? tested("logprobs", comparable, logprobGap)
+    : tested("answers", answers, totalVariation);
+}
+
+function tested<T>(
+  method: keyof typeof MARGINS,
+  cases: Sides<T>[],
+  distance: (sides: Sides<T>) => number,
+): Difference {
+  const measure = (some: Sides<T>[]) => {
+    const { observed, byChance, p } = distanceTest(some, distance);
+    // A few samples of one distribution of answers are far apart by chance alone.
+    return { delta: rounded(method === "answers" ? observed - byChance : observed), p };
+  };
+  const { delta, p } = measure(cases);
+  const halves = cases.flatMap(({ theirs: { length }, theirs }) =>
+    length > 1 ? { ours: theirs.slice(0, length >> 1), theirs: theirs.slice(length >> 1) } : [],
+  );
+  const floor = measure(halves).delta;
+  return {
+    delta,
+    p,
+    status: p < ALPHA && delta > MARGINS[method] ? "differs" : "same",
+    method,
+    cases: cases.length,
+    noise_floor: Number.isFinite(floor) ? floor : undefined,
+  };
+}
+
+export function distanceReasons(
+  distance: Difference | string | undefined,
+  from = "the baseline's",
+): Reason[] {
+  if (typeof distance === "string")
+    return incomplete(`the fingerprint cannot tell whether its outputs differ from ${from}: ${distance}`);
+  return distance?.status === "differs"
+    ? [
+        {
+          verdict: "warn",
+          text: `its outputs differ from ${from}, by a distance of ${distanceText(distance.delta)}`,
+        },
+      ]
+    : [];
+}

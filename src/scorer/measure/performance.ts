@@ -1,0 +1,62 @@
+import { sum, tally } from "../../base/collections.js";
+import { isDefect } from "../faults/index.js";
+import { tokensPerSecond } from "../metrics/speed.js";
+import type { Performance, Price, Spread } from "../result.js";
+import type { Recording } from "../samples/sample.js";
+import { isFailure, isImported, isOk, type Sample } from "../samples/sample.js";
+
+export function performanceOf({ samples, concurrencies }: Recording, price: Price | undefined): Performance {
+  // An error comes back fast, and would flatter the vendor.
+  const answered = samples.filter(isOk);
+  const figures = (of: (sample: Sample) => number | undefined) =>
+    Float64Array.from(answered.map(of).filter((figure) => figure !== undefined));
+  const tokens = (counts: Float64Array) =>
+    counts.length > 0 ? { total: sum(counts), num: counts.length } : null;
+
+  const earlier = samples.flatMap((sample) => sample.earlier ?? []);
+  const statuses = tally([...samples, ...earlier].map(({ facts }) => facts.status ?? "none"));
+  return {
+    first_token_ms: spreadOf(figures((sample) => sample.firstTokenMs)),
+    total_ms: spreadOf(figures((sample) => sample.totalMs)),
+    tokens_per_second: spreadOf(figures(tokensPerSecond)),
+    concurrency: concurrencies.length > 0 ? concurrencies : undefined,
+    cost: price && costOf(samples, price),
+    prompt_tokens: tokens(figures((sample) => sample.promptTokens)),
+    completion_tokens: tokens(figures((sample) => sample.completionTokens)),
+    retries: samples.every(isImported) ? null : earlier.length,
+    statuses: Object.fromEntries(statuses),
+  };
+}
+
+function costOf(samples: Sample[], { input, cached = input, output }: Price): Performance["cost"] {
+  const counted = (sample: Sample) =>
+    sample.promptTokens !== undefined || sample.completionTokens !== undefined;
+  const billed = samples.flatMap((sample) => [sample, ...(sample.earlier ?? [])]).filter(counted);
+  if (billed.length === 0) return null;
+  const millionths = billed.map(({ promptTokens = 0, cachedTokens = 0, completionTokens = 0 }) => {
+    const reused = Math.min(cachedTokens, promptTokens);
+    return (promptTokens - reused) * input + reused * cached + completionTokens * output;
+  });
+  const run = sum(millionths) / 1e6;
+  const sound = samples.filter(
+    (sample) => counted(sample) && isOk(sample) && !isFailure(sample) && !sample.facts.faults.some(isDefect),
+  ).length;
+  const exact = (value: number) => Number(value.toPrecision(8));
+  return {
+    run: exact(run),
+    per_thousand_sound: sound > 0 ? exact((1000 * run) / sound) : null,
+    uncounted: samples.filter((sample) => isOk(sample) && !counted(sample)).length,
+  };
+}
+
+/** Percentiles by linear interpolation, as NumPy's default. */
+function spreadOf(figures: Float64Array): Spread | null {
+  if (figures.length === 0) return null;
+  figures.sort();
+  const percentile = (share: number) => {
+    const rank = share * (figures.length - 1);
+    const [below = 0, above = 0] = [figures[Math.floor(rank)], figures[Math.ceil(rank)]];
+    return Math.round(10 * (below + (above - below) * (rank % 1))) / 10;
+  };
+  return { median: percentile(0.5), p95: percentile(0.95), num: figures.length };
+}

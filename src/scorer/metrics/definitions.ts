@@ -1,0 +1,165 @@
+import { unique } from "../../base/collections.js";
+import { corpusBleu } from "../answers/bleu.js";
+import type { FaultId } from "../faults/ids.js";
+import { isNamedDefect } from "../faults/index.js";
+import type { Rulebook, Rules } from "../samples/rulebook.js";
+import { isError, isImported, isOk, type Sample } from "../samples/sample.js";
+import { type Counts, meanOf } from "../stats/resample.js";
+import type { Metric, MetricInfo } from "./result.js";
+
+interface Common extends MetricInfo {
+  id: string;
+  threshold?: number;
+  failsBeyond?: number;
+  /** Left out of a suite in which no vendor has a sample for it, where others are listed as not run. */
+  isOptional?: boolean;
+  isCompared?: false;
+  /** Set where the threshold is the user's, which is meant as given. */
+  isUsersThreshold?: true;
+  /** Fields that the metric has beyond its value. */
+  extras?(samples: Sample[]): Partial<Metric>;
+}
+
+/** A share of samples. `hit` gives nothing for a sample that does not count. */
+export interface Rate extends Common {
+  hit(sample: Sample): boolean | undefined;
+  /** Where some hits only warn: the others, on which a failure and the test against the baseline rest. */
+  graveHit?(sample: Sample): boolean | undefined;
+}
+
+/** A function of counts summed over samples; see stats/resample.ts. */
+export interface Graded extends Common {
+  counts(sample: Sample): Counts | undefined;
+  statistic(total: Counts): number;
+  /** For a metric that already compares with the baseline: the counts of a sample that is on a par. */
+  par?: Counts;
+}
+
+export type Definition = Rate | Graded;
+
+export function meanMetric(id: string, title: string, score: (sample: Sample) => number | undefined): Graded {
+  const counts = (sample: Sample) => {
+    const value = score(sample);
+    return value === undefined ? undefined : [value, 1];
+  };
+  return { id, title, better: "higher", isOptional: true, counts, statistic: meanOf };
+}
+
+/** Not compared with the baseline: a missing answer is a miss of `accuracy` too, whose test covers it. */
+const MISSING_ANSWERS: Rate = {
+  id: "missing_answer_rate",
+  title: "Replies with no final answer",
+  better: "lower",
+  isOptional: true,
+  isCompared: false,
+  hit: ({ facts }) => (facts.hits.accuracy === undefined ? undefined : facts.lacksAnswer === true),
+};
+
+const GRADED: Graded[] = [
+  meanMetric("f1", "Token F1", ({ grades }) => grades?.f1),
+  {
+    id: "bleu",
+    title: "BLEU",
+    better: "higher",
+    isOptional: true,
+    counts: ({ grades }) => grades?.bleu,
+    statistic: corpusBleu,
+    extras: (samples) => ({
+      note: `tokeniser ${unique(samples.flatMap(({ facts }) => facts.tokeniser ?? []))
+        .sort()
+        .join(" and ")}`,
+    }),
+  },
+  meanMetric("rouge1", "ROUGE-1", ({ grades }) => grades?.rouge1),
+  meanMetric("rouge2", "ROUGE-2", ({ grades }) => grades?.rouge2),
+  meanMetric("rougeL", "ROUGE-L", ({ grades }) => grades?.rougeL),
+];
+
+export const DEFECT_RATE = "defect_rate";
+
+/** Whether a reply has a named defect for which `counts` holds. */
+export const hasDefect = (counts: (id: FaultId) => boolean) => (sample: Sample) =>
+  isOk(sample) && !sample.facts.probe
+    ? sample.facts.faults.some((id) => isNamedDefect(id) && counts(id))
+    : undefined;
+
+/** Whether a defect can fail a vendor. The makers' own APIs ignore options too, and another template need not be worse. */
+export const isGrave = (id: FaultId) => !id.endsWith("_ignored") && id !== "template_mismatch";
+
+const defectRate = (rules: Rules): Rate => ({
+  id: DEFECT_RATE,
+  title: "Replies with a defect",
+  better: "lower",
+  hit: hasDefect(() => true),
+  graveHit: hasDefect(isGrave),
+  // MiniMax's rules have no such metric, so there it changes no verdict.
+  ...(rules === "minimax" ? { isCompared: false } : { threshold: 0, failsBeyond: 0.02 }),
+});
+
+const OF_EVERY_SUITE: Rate[] = [
+  {
+    id: "tool_call_rate",
+    title: "Replies that call a tool",
+    better: "neither",
+    hit: (sample) =>
+      isOk(sample) && sample.facts.checkTypes.includes("tool_calls") ? sample.facts.called : undefined,
+  },
+  {
+    id: "inference_error_rate",
+    title: "Requests that failed",
+    better: "lower",
+    threshold: 0,
+    failsBeyond: 0.01,
+    hit: isError,
+  },
+  {
+    id: "retry_rate",
+    title: "Samples that were retried",
+    better: "lower",
+    isCompared: false,
+    hit: (sample) => (isImported(sample) ? undefined : sample.earlier !== undefined),
+  },
+];
+
+export const SIMILARITY = {
+  id: "trigger_similarity",
+  title: "Calls tools as the baseline does",
+  better: "higher",
+} as const;
+export const AGREEMENT = {
+  id: "argument_agreement",
+  title: "Calls with the baseline's arguments",
+  better: "higher",
+} as const;
+export const WIN_RATE = { id: "referee_win_rate", title: "Referee's win rate against the baseline" } as const;
+
+export const NEED_A_BASELINE: string[] = [SIMILARITY.id, AGREEMENT.id, WIN_RATE.id];
+
+/** In the order of the report's rows. */
+export function definitionsOf({ checks, rules }: Pick<Rulebook, "checks" | "rules">): Definition[] {
+  const rates = checks.flatMap((check) =>
+    check.metrics.map(
+      ({ id, title, threshold, failsBeyond, countsFailures }): Rate => ({
+        id,
+        title,
+        threshold,
+        failsBeyond,
+        better: countsFailures ? "lower" : "higher",
+        isOptional: check.isOptional,
+        hit: ({ facts }) => facts.hits[id],
+      }),
+    ),
+  );
+  return [defectRate(rules), ...rates, MISSING_ANSWERS, ...GRADED, ...OF_EVERY_SUITE];
+}
+
+/** A user's threshold is meant as given, so it loses the allowance of the default. */
+export function withThreshold(definition: Definition, thresholds: Record<string, number>): Definition {
+  if (!Object.hasOwn(thresholds, definition.id)) return definition;
+  return {
+    ...definition,
+    threshold: thresholds[definition.id],
+    failsBeyond: undefined,
+    isUsersThreshold: true,
+  };
+}

@@ -1,0 +1,83 @@
+import { regExpSource, type Span, spanOf } from "../../base/text.js";
+import { type Forms, formsOf, keyOf, type Names } from "./names.js";
+
+/** The same mask for every name, since its length could tell names apart. */
+export const MASK = "[name]";
+/** A whole name of this length is masked even inside a word. */
+const DISTINCT = 4;
+/** The most pieces of a name that is spelled otherwise than in the traces. */
+const MOST_PIECES = 16;
+
+/** An escape of JSON, a word or a hump of one, a number, or a character of a script without spaces. */
+const PIECE = /\\u[\da-fA-F]{4}|\\[nrt]|\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{N}+|\p{L}/gu;
+/** A space leads on only to a capital or a version: "met a" is not "Meta". */
+const JOINT = String.raw`[\p{Pd}\p{Cf}−_./:@]|\*{0,2}\p{Zs}\*{0,2}(?=\p{Lu}|\p{Ll}?\d)`;
+const NEXT_PIECE = new RegExp(`(?:${JOINT})?(${PIECE.source})`, "uy");
+const NEXT_WORD = new RegExp(String.raw`(?:${JOINT}|(?=\d))([A-Za-z\d]+(?:\.\d+[A-Za-z]?)*)`, "uy");
+const VERSION = /^[a-z]\d|\d\.\d|^\d+[a-z]$/i;
+
+/** Hides the names of vendors and models from whoever judges a reply. */
+export class Mask {
+  readonly #forms: Forms;
+  readonly #insideWords: RegExp;
+
+  constructor(names: Names) {
+    this.#forms = formsOf(names);
+    const long = this.#forms.whole.filter((name) => name.length >= DISTINCT);
+    const patterns = long.sort((a, b) => b.length - a.length).map(regExpSource);
+    this.#insideWords = new RegExp(patterns.join("|") || "(?!)", "gi");
+  }
+
+  apply(text: string): string {
+    let [masked, from] = ["", 0];
+    for (const { start, end } of this.find(text))
+      [masked, from] = [masked + text.slice(from, start) + MASK, end];
+    return masked + text.slice(from);
+  }
+
+  /** Where names stand, each with its version and variant: in order, and apart. */
+  find(text: string): Span[] {
+    const found = [
+      ...Array.from(text.matchAll(this.#insideWords), ({ 0: name, index }) => spanOf(index, name)),
+      ...[...text.matchAll(PIECE)].flatMap(({ index }) => this.#nameAt(text, index) ?? []),
+    ];
+    const spans: Span[] = [];
+    for (const { start, end } of found.sort((a, b) => a.start - b.start)) {
+      const last = spans.at(-1);
+      if (!last || start > last.end) spans.push({ start, end: this.#endOfVariant(text, end) });
+      else if (end > last.end) last.end = this.#endOfVariant(text, end);
+    }
+    return spans;
+  }
+
+  /** The longest run of pieces that spells a name. */
+  #nameAt(text: string, start: number): Span | undefined {
+    const { anyCase, capitalised } = this.#forms;
+    const hasCapital = /\p{Lu}/u.test(text.charAt(start));
+    let span: Span | undefined;
+    let key = "";
+    NEXT_PIECE.lastIndex = start;
+    for (let pieces = 0; pieces < MOST_PIECES; pieces++) {
+      const piece = NEXT_PIECE.exec(text)?.[1] ?? "";
+      const letters = keyOf(piece.startsWith("\\") ? JSON.parse(`"${piece}"`) : piece);
+      if (!letters) break;
+      key += letters;
+      if (anyCase.has(key) || (hasCapital && capitalised.has(key)))
+        span = { start, end: NEXT_PIECE.lastIndex };
+    }
+    return span;
+  }
+
+  /** "[name] K2.5" and "[name] Flash Lite" would still tell the model. */
+  #endOfVariant(text: string, from: number): number {
+    let end = from;
+    NEXT_WORD.lastIndex = from;
+    for (let next = NEXT_WORD.exec(text); next; next = NEXT_WORD.exec(text)) {
+      const [joined, word = ""] = next;
+      if (!this.#forms.following.has(keyOf(word)) && !VERSION.test(word) && !/^\p{Pd}?\d/u.test(joined))
+        break;
+      end = NEXT_WORD.lastIndex;
+    }
+    return end;
+  }
+}

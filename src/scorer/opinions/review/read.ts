@@ -1,0 +1,33 @@
+import { unique } from "../../../base/collections.js";
+import { isOk, type Sample } from "../../samples/sample.js";
+import type { Scan } from "../../samples/scan.js";
+import { digestsOf } from "../content.js";
+import { Ledger } from "./ledger.js";
+
+export interface Reviews {
+  ledger: Ledger;
+  /** Of the `ok` samples of every case that was put up for review. */
+  digests: Map<Sample, string>;
+  /** Whether notes and marked text may be quoted. */
+  withText: boolean;
+}
+
+/** Reads the review lines of a scan, and adds to its problems and warnings. */
+export async function readReviews(scanned: Scan, withText: boolean): Promise<Reviews> {
+  const { reviews, recordings, rulebook, problems, warnings } = scanned;
+  const ledger = new Ledger();
+  for (const problem of ledger.read(reviews)) problems.push(problem);
+
+  const reviewed = unique(
+    ledger.passes.filter((pass) => !pass.isWithdrawn).map(({ author }) => author.suite),
+  );
+  for (const suite of reviewed.sort().filter((name) => !recordings.some((each) => each.suite === name)))
+    warnings.push(`the suite ${JSON.stringify(suite)} has reviews but no traces. Add its traces to see them`);
+
+  const samples = recordings.flatMap(({ suite, samples }) => {
+    const plans = ledger.evaluations(suite).flatMap(({ first }) => first.plans);
+    const ids = new Set(plans.flatMap(({ cases }) => cases.map(([id]) => id)));
+    return ids.size > 0 ? samples.filter((sample) => isOk(sample) && ids.has(sample.case)) : [];
+  });
+  return { ledger, digests: await digestsOf(samples, rulebook.answerPath), withText };
+}

@@ -1,0 +1,105 @@
+import { memoized } from "../../base/collections.js";
+import type { JsonObject } from "../../base/json.js";
+import { LIMITS } from "../../base/limits.js";
+import { count } from "../../base/text.js";
+import type { Source } from "../../formats/import/source.js";
+import type { CheckedBlock, CheckedLine } from "./check-block.js";
+import type { Facts, Origin, Sample } from "./sample.js";
+
+/** The attempts of one origin in one file. */
+export interface Batch {
+  origin: Origin;
+  source: Source;
+  attempts: Sample[];
+  /** When the first of them began, or Infinity if none says. */
+  startedAt: number;
+}
+
+export interface LineProblem {
+  source: Source;
+  line: number;
+  problem: string;
+}
+
+export interface ReviewLine {
+  source: Source;
+  line: number;
+  review: JsonObject;
+}
+
+/** Takes checked blocks in the order of their files, and keeps them small. */
+export class Collector {
+  readonly batches: Batch[] = [];
+  readonly reviews: ReviewLine[] = [];
+  readonly problems: LineProblem[] = [];
+  readonly warnings: string[] = [];
+  readonly abandoned = new Set<Source>();
+
+  #file = { source: undefined as Source | undefined, batches: new Map<string, Batch>(), problems: 0 };
+  readonly #facts = memoized(10_000, (text): Facts => JSON.parse(text));
+  readonly #shared = memoized(10_000, (text) => text);
+
+  add(source: Source, { checked, interrupted, reviews, gaps, torn }: CheckedBlock): void {
+    if (this.abandoned.has(source)) return;
+    if (this.#file.source !== source) this.#file = { source, batches: new Map(), problems: 0 };
+
+    for (const each of checked) {
+      const batch = this.#batch(each.origin, source);
+      batch.attempts.push(this.#sample(each, source));
+      if (each.startedAt < batch.startedAt) batch.startedAt = each.startedAt;
+    }
+    for (const origin of interrupted) this.#batch(origin, source);
+    for (const review of reviews) this.reviews.push({ source, ...review });
+    for (const gap of gaps) this.problems.push({ source, ...gap });
+    if (torn)
+      this.warnings.push(
+        `${source.name}:${torn}: the last line is torn, as a killed recorder leaves it, and was passed over`,
+      );
+
+    this.#file.problems += gaps.length;
+    if (this.#file.problems >= LIMITS.unreadableLines) {
+      this.abandoned.add(source);
+      const problem = `the limit of ${count(LIMITS.unreadableLines, "unreadable line")} is reached, so the rest of the file was not read. Check that it holds traces`;
+      this.problems.unshift({ source, line: gaps.at(-1)?.line ?? 1, problem });
+    }
+  }
+
+  #batch(origin: string, source: Source): Batch {
+    const known = this.#file.batches.get(origin);
+    if (known) return known;
+    const batch = { origin: JSON.parse(origin), source, attempts: [], startedAt: Infinity };
+    this.#file.batches.set(origin, batch);
+    this.batches.push(batch);
+    return batch;
+  }
+
+  // Spelled out: a spread would give every sample a second, larger store for its fields.
+  #sample(from: CheckedLine, source: Source): Sample {
+    return {
+      case: from.case,
+      loop: from.loop,
+      attempt: from.attempt,
+      facts: this.#facts(from.facts),
+      detail: this.#shared(from.detail),
+      grades: from.grades,
+      lineSum: from.lineSum,
+      promptSum: from.promptSum,
+      shapeSum: from.shapeSum,
+      outputSum: from.outputSum,
+      promptLength: from.promptLength,
+      promptTokens: from.promptTokens,
+      cachedTokens: from.cachedTokens,
+      completionTokens: from.completionTokens,
+      billedLength: from.billedLength,
+      topTokens: from.topTokens,
+      firstTokenMs: from.firstTokenMs,
+      totalMs: from.totalMs,
+      ranAt: from.ranAt,
+      earlier: undefined,
+      source,
+      line: from.line,
+      offset: from.offset,
+      length: from.length,
+    };
+  }
+}

@@ -1,0 +1,122 @@
+import { groupBy, unique } from "../../base/collections.js";
+import { naturalOrder } from "../../base/text.js";
+import type { Batch, LineProblem } from "./collector.js";
+import { isImported, type Recording, type Sample } from "./sample.js";
+
+/** Gathers attempts into samples, and those by suite and vendor. Adds any that contradict to `problems`. */
+export function toRecordings(batches: Batch[], problems: LineProblem[]): Recording[] {
+  const suiteOf = suiteFinder(batches);
+  const groups = groupBy(batches, (batch) => JSON.stringify([suiteOf(batch), batch.origin.vendor]));
+  const recordings = [...groups].map(([key, group]): Recording => {
+    const [suite, vendor] = JSON.parse(key);
+    const plans = group.flatMap(({ origin }) => origin.plan ?? []);
+    const known = problems.length;
+    const samples = lastAttempts(
+      group.flatMap(({ attempts }) => attempts),
+      problems,
+    );
+    // A model's name that was mistyped, and mended before any answer, is not one of the recording's.
+    const superseded = new Set(samples.flatMap(({ earlier }) => earlier ?? []));
+    const standing = group.filter(({ attempts }) => attempts.some((attempt) => !superseded.has(attempt)));
+    return {
+      suite,
+      vendor,
+      models: unique(standing.flatMap(({ origin }) => origin.model ?? [])).sort(naturalOrder),
+      // A recording that was resumed with more loops or cases has the larger plan.
+      plan: plans.reduce<Recording["plan"]>(
+        (a, b) => ({ cases: Math.max(a?.cases ?? 0, b.cases), loops: Math.max(a?.loops ?? 0, b.loops) }),
+        undefined,
+      ),
+      startedAt: group
+        .map(({ startedAt }) => startedAt)
+        .filter(Number.isFinite)
+        .sort((a, b) => a - b)[0],
+      concurrencies: unique(standing.flatMap(({ origin }) => origin.concurrency ?? [])).sort((a, b) => a - b),
+      sources: new Set(group.map(({ source }) => source)),
+      conflicts: problems.length - known,
+      samples,
+    };
+  });
+  return recordings.sort(byName);
+}
+
+type Name = Pick<Recording, "suite" | "vendor">;
+const byName = (a: Name, b: Name) => naturalOrder(a.suite, b.suite) || naturalOrder(a.vendor, b.vendor);
+
+/** Adds an empty recording for each that is expected and absent, so that no report passes over it. */
+export function withExpected(recordings: Recording[], expected: Name[] = []): Recording[] {
+  const absent = expected.filter((name) => !recordings.some((recording) => byName(recording, name) === 0));
+  const empty = absent.map(
+    (name): Recording => ({
+      ...name,
+      models: [],
+      concurrencies: [],
+      sources: new Set(),
+      conflicts: 0,
+      samples: [],
+    }),
+  );
+  return [...recordings, ...empty].sort(byName);
+}
+
+/** A file that names no suite joins the one that it shares most cases with, or else `default`. */
+function suiteFinder(batches: Batch[]): (batch: Batch) => string {
+  const keyOf = (sample: Sample) => `${sample.promptSum} ${sample.case}`;
+  const unnamed = groupBy(
+    batches.filter(({ origin }) => origin.suite === undefined),
+    ({ source }) => source,
+  );
+  const named = groupBy(
+    unnamed.size > 0 ? batches.filter(({ origin }) => origin.suite) : [],
+    ({ origin }) => origin.suite ?? "",
+  );
+  const suites = [...named].map(([name, group]) => ({
+    name,
+    cases: new Set(group.flatMap(({ attempts }) => attempts.map(keyOf))),
+  }));
+
+  const joined = new Map(
+    [...unnamed].map(([source, group]) => {
+      const attempts = group.flatMap((batch) => batch.attempts);
+      const [best] = suites
+        .map(({ name, cases }) => ({
+          name,
+          shared: attempts.filter((each) => cases.has(keyOf(each))).length,
+        }))
+        .sort((a, b) => b.shared - a.shared || naturalOrder(a.name, b.name));
+      return [source, best?.shared ? best.name : undefined];
+    }),
+  );
+  return ({ origin, source }) => origin.suite ?? joined.get(source) ?? "default";
+}
+
+// The checksum settles ties, so that the order of lines decides nothing.
+const inOrder = (a: Sample, b: Sample) =>
+  naturalOrder(a.case, b.case) ||
+  a.loop - b.loop ||
+  a.attempt - b.attempt ||
+  Number((a.ranAt ?? "") > (b.ranAt ?? "")) - Number((a.ranAt ?? "") < (b.ranAt ?? "")) ||
+  a.lineSum - b.lineSum;
+
+function lastAttempts(attempts: Sample[], problems: LineProblem[]): Sample[] {
+  const samples: Sample[] = [];
+  for (const next of attempts.sort(inOrder)) {
+    const last = samples.at(-1);
+    if (last?.case !== next.case || last.loop !== next.loop) samples.push(next);
+    else if (next.attempt > last.attempt) {
+      [next.earlier, last.earlier] = [last.earlier ?? [], undefined];
+      next.earlier.push(last);
+      samples[samples.length - 1] = next;
+    } else if (isImported(last) && isImported(next)) samples[samples.length - 1] = next;
+    else if (last.lineSum !== next.lineSum || last.length !== next.length)
+      problems.push(conflict(last, next));
+  }
+  return samples;
+}
+
+function conflict(kept: Sample, other: Sample): LineProblem {
+  const problem =
+    `this line and ${kept.source.name}:${kept.line} differ, but both claim attempt ${kept.attempt} of case ` +
+    `${JSON.stringify(kept.case)} in loop ${kept.loop}. If they are two recordings, give each a name with name=path`;
+  return { source: other.source, line: other.line, problem };
+}

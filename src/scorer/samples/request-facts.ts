@@ -1,0 +1,43 @@
+import { crc32 } from "node:zlib";
+import { memoized, perLongList, sum } from "../../base/collections.js";
+import { canonical, type Json } from "../../base/json.js";
+import { MiB } from "../../base/limits.js";
+import { clip } from "../../base/text.js";
+import type { Prompt } from "../../formats/wire/prompt.js";
+import { toolsKeyOf } from "../../formats/wire/request-keys.js";
+import { THINK_CLOSER } from "../../formats/wire/think-tags.js";
+import type { Turn } from "../../formats/wire/turns.js";
+
+/** Signed, so that V8 keeps it in place and not as a heap number. */
+export function checksum(data: string | Uint8Array): number {
+  if (typeof data !== "string") return crc32(data) | 0;
+  let sofar = 0;
+  // `crc32` copies a text, so a long one goes in pieces.
+  for (let at = 0; at < data.length; at += MiB) sofar = crc32(data.slice(at, at + MiB), sofar);
+  return sofar | 0;
+}
+
+// Lines share these lists (see fast-parse.ts), so each is worked through once.
+const sumOfText = memoized(256, (text) => checksum(toolsKeyOf(JSON.parse(text))));
+const toolsSum = perLongList((tools: Json[]) => sumOfText(JSON.stringify(tools)));
+const ofTurns = perLongList((turns: Turn[]) => ({
+  promptSum: checksum(turns.at(-1)?.text ?? ""),
+  promptLength: sum(turns.map(({ text }) => text.length)),
+  replaysReasoning: turns.some(
+    ({ role, hasReasoning, text }) => role === "assistant" && (hasReasoning || THINK_CLOSER.test(text)),
+  ),
+}));
+
+/** What pairing with a baseline needs to know of a request. */
+export function requestFacts({ turns, toolDeclarations, settings: given }: Prompt) {
+  const settings: Record<string, string> = {};
+  for (const key in given) settings[key] = clip(canonical(given[key]), 60);
+  const { promptSum, promptLength, replaysReasoning } = ofTurns(turns);
+  return {
+    promptSum,
+    promptLength,
+    replaysReasoning,
+    shapeSum: toolsSum(toolDeclarations) ^ turns.length,
+    settings,
+  };
+}

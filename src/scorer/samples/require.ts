@@ -1,0 +1,27 @@
+import { unique } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import type { LineProblem } from "./collector.js";
+import type { Recording } from "./sample.js";
+import type { Scan } from "./scan.js";
+
+/** The first few, each as a sentence for a terminal. */
+export function describeProblems(problems: LineProblem[]): string[] {
+  return problems.slice(0, 10).map(({ source, line, problem }) => `${source.path}:${line}: ${problem}.`);
+}
+
+/** Having nothing to work on is an error, which says why. */
+export function requireTraces({ recordings, problems, warnings }: Scan): void {
+  if (recordings.length > 0) return;
+  const advice = "No traces of a vendor were found. Name a file or folder that `vendortrace record` wrote.";
+  throw new InputError([...describeProblems(problems), ...warnings, advice].join("\n"));
+}
+
+export class UnknownVendor extends InputError {}
+
+export function requireVendor(recordings: Recording[], name: string | undefined): void {
+  const vendors = unique(recordings.map(({ vendor }) => vendor));
+  if (name === undefined || vendors.includes(name)) return;
+  throw new UnknownVendor(
+    `The inputs have no vendor "${name}". Add its traces, or choose one of: ${vendors.join(", ")}.`,
+  );
+}

@@ -1,0 +1,115 @@
+import type { Place } from "../../formats/import/read.js";
+import type { Source } from "../../formats/import/source.js";
+import type { Plan } from "../../formats/trace/format.js";
+import type { Outcome } from "../../formats/wire/reply.js";
+import type { ReferenceKind } from "../answers/match.js";
+import type { TokenRelation } from "../checks/expect.js";
+import type { CheckResults } from "../checks/index.js";
+import type { probeCellOf } from "../checks/param-compliance.js";
+import type { FaultId } from "../faults/ids.js";
+import type { FoundFault } from "../faults/index.js";
+
+/** What many samples have in common. Equal facts share one object, which keeps a million samples small. */
+export interface Facts {
+  outcome: Outcome;
+  status?: number;
+  finish?: string;
+  called: boolean;
+  calls: number;
+  subset?: string;
+  expected?: boolean;
+  probe?: ReturnType<typeof probeCellOf>;
+  isFailedRequest: boolean;
+  hasFailed: boolean;
+  checkTypes: string[];
+  /** By metric: whether this sample is a hit. A metric that does not count it is absent. */
+  hits: Record<string, boolean>;
+  /** The ids of the checks that failed, and of the faults found. */
+  failed: string[];
+  faults: FaultId[];
+  /** The request's sampling settings, as JSON text. */
+  settings: Record<string, string>;
+  replaysReasoning: boolean;
+  tokeniser?: string;
+  referenceKind?: ReferenceKind;
+  /** Set where the check `answer` found nothing to compare. */
+  lacksAnswer?: true;
+  feature?: string;
+  form?: string;
+  hasReasoned: boolean;
+  wantsUsage: boolean;
+  tokenRelation?: TokenRelation;
+  /** The model that the request names, and the one that the reply does. */
+  askedModel?: string;
+  repliedModel?: string;
+}
+
+/** The wordy part of a verdict. It stays JSON text until it is written. */
+export interface Detail {
+  checks: CheckResults;
+  faults: FoundFault[];
+}
+
+export type Grades = Partial<Record<"f1" | "rouge1" | "rouge2" | "rougeL", number>> & { bleu?: number[] };
+
+/** All that is kept of a trace. */
+export interface Sample extends Place {
+  case: string;
+  loop: number;
+  attempt: number;
+  facts: Facts;
+  detail: string;
+  grades: Grades | undefined;
+  /** Checksums: of the line, of the last message's text, and of the tools and the number of messages. */
+  lineSum: number;
+  promptSum: number;
+  shapeSum: number;
+  /** Of the calls with their arguments as JSON values, or else of the answer. It is 0 if there is neither. */
+  outputSum: number;
+  /** The characters of the conversation's text. */
+  promptLength: number;
+  promptTokens: number | undefined;
+  cachedTokens: number | undefined;
+  completionTokens: number | undefined;
+  /** The characters that the completion tokens stand for, or 0 if that is unknown. */
+  billedLength: number;
+  /** Of a fingerprint's sample: the log-probability of each token that could have come first. */
+  topTokens: Map<string, number> | undefined;
+  firstTokenMs: number | undefined;
+  totalMs: number | undefined;
+  /** Only result rows have it: of two for one case, the later stands. */
+  ranAt: string | undefined;
+  /** The attempts before this one. */
+  earlier: Sample[] | undefined;
+}
+
+/** Whose trace it is. */
+export interface Origin {
+  referee: boolean;
+  vendor: string;
+  suite?: string;
+  model?: string;
+  plan?: Plan;
+  concurrency?: number;
+}
+
+/** One vendor's samples of one suite, by case and loop. */
+export interface Recording {
+  suite: string;
+  vendor: string;
+  models: string[];
+  plan?: Plan;
+  /** When its first attempt began, in milliseconds since 1970, if the traces say. */
+  startedAt?: number;
+  concurrencies: number[];
+  sources: Set<Source>;
+  /** Attempts that two different lines claim. */
+  conflicts: number;
+  samples: Sample[];
+}
+
+export const isImported = (sample: Sample) => sample.ranAt !== undefined;
+export const isOk = (sample: Sample) => sample.facts.outcome === "ok";
+
+export const isError = ({ facts }: Sample) => facts.isFailedRequest;
+export const isFailure = ({ facts }: Sample) => facts.hasFailed;

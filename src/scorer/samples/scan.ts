@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { sum } from "../../base/collections.js";
+import { MiB } from "../../base/limits.js";
+import { naturalOrder } from "../../base/text.js";
+import { type ReadOptions, readBlocks } from "../../formats/import/read.js";
+import type { Source } from "../../formats/import/source.js";
+import { hashFile } from "../../formats/trace/chunks.js";
+import { type CheckedBlock, emptyBlock } from "./check-block.js";
+import { Collector, type LineProblem, type ReviewLine } from "./collector.js";
+import { toRecordings } from "./recordings.js";
+import { loadRulebook, type Rulebook, type Settings } from "./rulebook.js";
+import type { Recording } from "./sample.js";
+import { retuneCollector } from "./tune-engine.js";
+import { startWorkers } from "./workers.js";
+
+interface ScanOptions extends Settings {
+  /** Threads that judge. By default one for small inputs, and up to four for large ones. */
+  jobs?: number;
+  /** Is told the share of the input that has been read. */
+  onProgress?: (share: number) => void;
+}
+
+/** Every sample in some files, checked. Its traces are let go; `readAgain` fetches those that are needed. */
+export interface Scan {
+  rulebook: Rulebook;
+  /** By suite, then vendor. */
+  recordings: Recording[];
+  /** Referees' own traces, which are never a vendor's. */
+  referees: Recording[];
+  reviews: ReviewLine[];
+  hashes: Map<Source, string>;
+  /** The files whose rest was not read, for too many bad lines. */
+  abandoned: Set<Source>;
+  problems: LineProblem[];
+  warnings: string[];
+}
+
+/** Below this, starting workers costs more than they save. */
+const WORTH_WORKERS = 48 * MiB;
+
+/** How far reading may run ahead of each worker, as it does while that one starts. */
+const BLOCKS_AHEAD = 24;
+
+export async function scan(sources: Source[], options: ScanOptions = {}): Promise<Scan> {
+  const { rules, plugins, answerPath, metrics, suiteMetrics, onProgress } = options;
+  const settings = { rules, plugins, answerPath, metrics, suiteMetrics };
+  const rulebook = await loadRulebook(settings);
+  const sizeOf = ({ path, bytes }: Source) => bytes?.length ?? statSync(path).size;
+  const total = sum(sources.map(sizeOf));
+  const jobs = options.jobs ?? (total < WORTH_WORKERS ? 1 : Math.min(4, availableParallelism()));
+
+  const workers = await startWorkers(jobs, settings, rulebook);
+  const collector = new Collector();
+  const passedOver: string[] = [];
+  const hashes = new Map<Source, string>();
+  // Blocks are collected in the order read, whichever worker finishes first.
+  const queue: [Source, Promise<CheckedBlock>][] = [];
+  const collectDownTo = async (length: number) => {
+    for (const [source, block] of queue.splice(0, queue.length - length)) collector.add(source, await block);
+  };
+
+  try {
+    const repeats: ReadOptions["repeats"] = new Map();
+
+    const onWarning = (message: string) => passedOver.push(message);
+    let done = 0;
+    for (const source of sources.toSorted((a, b) => naturalOrder(a.name, b.name))) {
+      const hash = createHash("sha256");
+      const end = done + sizeOf(source);
+      let isWhole = source.content !== "summary";
+      const onBytes = (chunk: Buffer) => {
+        hash.update(chunk);
+        done = Math.min(end, done + chunk.length);
+        onProgress?.(done / total);
+      };
+      for await (const block of readBlocks(source, { onBytes, repeats, onWarning })) {
+        isWhole &&= !("problem" in block);
+        if (collector.abandoned.has(source)) continue;
+        if ("bytes" in block) retuneCollector(block.bytes.length);
+        const checked =
+          "problem" in block
+            ? Promise.resolve({ ...emptyBlock(), gaps: [block] })
+            : workers.check(block, source);
+        // A failure surfaces when its turn comes.
+        checked.catch(() => {});
+        queue.push([source, checked]);
+        await collectDownTo((jobs - 1) * BLOCKS_AHEAD);
+      }
+      hashes.set(source, isWhole || source.bytes ? hash.digest("hex") : await hashFile(source.path));
+    }
+    await collectDownTo(0);
+  } finally {
+    await workers.close();
+  }
+
+  const { batches, abandoned, reviews, problems, warnings } = collector;
+  const recordingsOf = (referee: boolean) =>
+    toRecordings(
+      batches.filter(({ origin }) => origin.referee === referee),
+      problems,
+    );
+  return {
+    rulebook,
+    recordings: recordingsOf(false),
+    referees: recordingsOf(true),
+    reviews,
+    hashes,
+    abandoned,
+    problems,
+    warnings: [...passedOver, ...warnings],
+  };
+}

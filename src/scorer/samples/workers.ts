@@ -1,0 +1,45 @@
+import { packageFile } from "../../base/package.js";
+import type { Source } from "../../formats/import/source.js";
+import type { Block } from "../../formats/trace/lines.js";
+import { type CheckedBlock, checkBlock } from "./check-block.js";
+import type { Rulebook, Settings } from "./rulebook.js";
+import type { Task } from "./worker.js";
+
+/** Runs `checkBlock`, on this thread or on several others. */
+interface Workers {
+  check(block: Block, source: Source): Promise<CheckedBlock>;
+  close(): Promise<void>;
+}
+
+/** Enough that a worker is never idle while this thread checks a block of its own. */
+const BLOCKS_PER_WORKER = 4;
+
+/** This thread is one of the `jobs`: it takes a block whenever the others have enough. */
+export async function startWorkers(jobs: number, settings: Settings, rulebook: Rulebook): Promise<Workers> {
+  const others = jobs - 1;
+  const pool = others > 0 && (await startPool(others));
+  let pending = 0;
+  return {
+    async check(block, source) {
+      if (!pool || pending === others * BLOCKS_PER_WORKER) return checkBlock(block, source, rulebook);
+      const task: Task = { block, source: { ...source, bytes: undefined }, settings };
+      pending++;
+      return pool.run(task, { transferList: [block.bytes.buffer as ArrayBuffer] }).finally(() => pending--);
+    },
+    close: async () => (pool ? pool.destroy() : undefined),
+  };
+}
+
+async function startPool(threads: number) {
+  const { Tinypool } = await import("tinypool");
+  return new Tinypool({
+    filename: packageFile("dist/scorer/samples/worker.js"),
+    // A host program's flags, such as --eval, are not for a worker.
+    execArgv: [],
+    // The stack of the main thread, so that what overflows it is not judged on any thread.
+    resourceLimits: { stackSizeMb: 1.15 },
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: BLOCKS_PER_WORKER,
+  });
+}
