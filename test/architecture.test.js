@@ -5,37 +5,25 @@ import { expect, test } from "vitest";
 import { folder, ROOT, read, run } from "./support/index.js";
 
 const SRC = join(ROOT, "src");
-const JUDGING = ["trace", "wire", "answers", "checks", "faults"];
-const SCORING = [...JUDGING, "import", "samples", "stats", "metrics", "opinions", "score"];
-const RECORDING = ["trace", "wire", "import", "checks", "suite", "capture", "record"];
 
-/** What each folder may import, besides itself and `base`. */
-const LAYERS = {
+/** What each top folder may import, besides itself and `base`. */
+const MAY_IMPORT = {
   base: [],
-  answers: [],
-  stats: [],
-  trace: [],
-  capture: ["trace"],
-  wire: ["trace"],
-  import: ["trace", "wire"],
-  checks: ["trace", "wire", "answers"],
-  faults: JUDGING,
-  suite: ["trace", "wire", "import", "checks", "answers"],
-  record: RECORDING,
-  proxy: RECORDING,
-  samples: [...JUDGING, "import"],
-  metrics: [...JUDGING, "samples", "stats"],
-  opinions: [...JUDGING, "import", "samples", "stats", "metrics"],
-  score: SCORING,
-  report: ["checks", "metrics", "opinions", "score"],
-  catalog: [...SCORING, "capture"],
-  audit: [...SCORING, "catalog", "report"],
-  show: [...SCORING, "catalog", "report"],
-  replay: [...SCORING, "catalog"],
-  review: [...SCORING, "catalog"],
-  judge: [...SCORING, ...RECORDING, "catalog"],
-  verify: [...SCORING, ...RECORDING, "catalog"],
-  job: [...SCORING, ...RECORDING, "catalog", "judge", "audit"],
+  formats: [],
+  recorder: ["formats"],
+  scorer: ["formats"],
+  report: [],
+  commands: ["formats", "recorder", "scorer", "report"],
+  browser: [],
+};
+/** The folders of which it may import only types. */
+const MAY_NAME_TYPES = { report: ["scorer"], browser: ["scorer", "report", "commands"] };
+
+/** Within these top folders, a folder imports only from those before it. */
+const ORDERS = {
+  formats: ["trace", "wire", "labels", "import"],
+  recorder: ["capture", "suite", "record", "proxy"],
+  scorer: "answers stats checks faults samples metrics opinions".split(" "),
 };
 
 const FILES = readdirSync(SRC, { recursive: true }).filter((name) => name.endsWith(".ts"));
@@ -49,22 +37,33 @@ function importsOf(file) {
     name: name.startsWith(".") ? relative(SRC, join(SRC, dirname(file), name)).replace(/js$/, "ts") : name,
   }));
 }
-const layerOf = (file) => file.split(sep)[0];
+const topOf = (file) => file.split(sep)[0];
 
-test("imports point down the layers, and reports know only the scorer's types", () => {
-  const wrong = FILES.filter(
-    (file) => !["api", "cli", "browser", "index.ts"].includes(layerOf(file)),
-  ).flatMap((file) =>
-    importsOf(file)
-      .filter(({ name }) => FILES.includes(name) && layerOf(name) !== layerOf(file))
-      .filter(
-        ({ name, isType }) =>
-          !["base", ...LAYERS[layerOf(file)]].includes(layerOf(name)) ||
-          (layerOf(file) === "report" && !["base", "checks"].includes(layerOf(name)) && !isType),
-      )
-      .map(({ name }) => `${file} imports ${name}`),
+const IMPORTS = FILES.flatMap((file) =>
+  importsOf(file).flatMap((each) => (FILES.includes(each.name) ? { file, ...each } : [])),
+);
+const described = (imports) => imports.map(({ file, name }) => `${file} imports ${name}`);
+
+test("src holds only the folders of the design", () => {
+  expect(readdirSync(SRC).sort()).toEqual([...Object.keys(MAY_IMPORT), "api", "cli", "index.ts"].sort());
+});
+
+test("the recorder and the scorer never import each other, and reports know only the scorer's types", () => {
+  const wrong = IMPORTS.filter(({ file, name, isType }) => {
+    const top = topOf(file);
+    if (!MAY_IMPORT[top]) return false;
+    const types = (isType && MAY_NAME_TYPES[top]) || [];
+    return ![top, "base", ...MAY_IMPORT[top], ...types].includes(topOf(name));
+  });
+  expect(described(wrong)).toEqual([]);
+});
+
+test("within a phase, a folder imports only from those before it", () => {
+  const rankOf = (file) => ORDERS[topOf(file)]?.indexOf(file.split(sep)[1]) ?? -1;
+  const wrong = IMPORTS.filter(
+    ({ file, name }) => topOf(file) === topOf(name) && rankOf(file) >= 0 && rankOf(name) > rankOf(file),
   );
-  expect(wrong).toEqual([]);
+  expect(described(wrong)).toEqual([]);
 });
 
 test("no files import each other in a circle, not even for types", () => {
@@ -80,7 +79,7 @@ test("tests import the source, and not the build", () => {
 });
 
 test("nothing that score reaches imports a way to the network", () => {
-  const reached = new Set([join("cli", "actions", "score.ts"), join("samples", "worker.ts")]);
+  const reached = new Set([join("cli", "actions", "score.ts"), join("scorer", "samples", "worker.ts")]);
   for (const file of reached) {
     for (const { name, isType } of FILES.includes(file) ? importsOf(file) : [])
       if (!isType) reached.add(name);

@@ -14,14 +14,14 @@ function copy(release) {
 }
 
 describe.each([
-  ["0.1.0", [3, 3]],
-  ["0.2.0", [3]],
-])("what release %s stored", (release, scoredByReferees) => {
+  ["0.1.0", 9, [3, 3]],
+  ["0.2.0", 4, [2]],
+])("what release %s stored", (release, replies, scoredByReferees) => {
   test("reviews and referee traces still belong to their replies", async () => {
     const stored = join(ROOT, "test/fixtures", release);
     const { report } = await scorePaths([join(stored, "traces")], { baseline: "synthetic-chat" });
     const [[then], [now]] = [readJson(stored, "out/report.json").suites, report.suites];
-    expect(then.review.passes[0].scores).toBe(9);
+    expect(then.review.passes[0].scores).toBe(replies);
     expect(then.referees.map(({ vendors }) => vendors.at(-1).scored)).toEqual(scoredByReferees);
     expect(now.review).toMatchObject(then.review);
     expect(now.referees).toMatchObject(then.referees);
@@ -32,7 +32,9 @@ describe.each([
     const cwd = copy(release);
     const { code, stdout } = await run(["run", "--dry-run"], { cwd });
     expect([code, stdout.match(/nothing to send/g).length]).toEqual([0, 3]);
-    expect((await run(["status"], { cwd })).stdout).toMatch(/referee +grade +complete \(9\)/);
+    expect((await run(["status"], { cwd })).stdout).toMatch(
+      new RegExp(`referee +grade +complete \\(${replies}\\)`),
+    );
   });
 
   test("a report and verdicts can be compared with today's", async () => {

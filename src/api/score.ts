@@ -1,5 +1,5 @@
+import { BASELINES } from "../commands/catalog/catalog.js";
 import { locateSources, notFetched } from "../commands/catalog/locate.js";
-import { BASELINES } from "../commands/catalog/names.js";
 import type { ScoreOptions } from "../scorer/options.js";
 import type { Scoring } from "../scorer/result.js";
 import { UnknownVendor } from "../scorer/samples/require.js";

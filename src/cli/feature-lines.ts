@@ -1,7 +1,7 @@
 import { groupBy, own } from "../base/collections.js";
 import { listed } from "../base/format.js";
 import { oneLine } from "../base/text.js";
-import { GRAVEST_FIRST } from "../base/verdict-order.js";
+import { GRAVEST_FIRST } from "../base/verdicts.js";
 import { brief } from "../report/view/evidence.js";
 import type { FaultId } from "../scorer/faults/ids.js";
 import { isNamedDefect } from "../scorer/faults/index.js";

@@ -2,15 +2,10 @@
 import { Command, CommanderError } from "commander";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
 import { VERSION } from "../base/package.js";
-import { addFetch } from "./commands/fetch.js";
-import { addDiff, addReplay, addShow } from "./commands/inspect.js";
-import { addJobCommands } from "./commands/job.js";
-import { addJudge } from "./commands/judge.js";
-import { addProxy } from "./commands/proxy.js";
-import { addRecord } from "./commands/record.js";
-import { addReview } from "./commands/review.js";
-import { addScore } from "./commands/score.js";
-import { addVerify } from "./commands/verify.js";
+import { addDiff, addReplay, addShow } from "./flags/inspecting.js";
+import { addJudge, addReview } from "./flags/opinions.js";
+import { addProxy, addRecord, addVerify } from "./flags/recording.js";
+import { addFetch, addJobCommands, addScore } from "./flags/scoring.js";
 import { EXIT, warn } from "./terminal.js";
 
 // A reader that has seen enough, such as `head`, must not stop a recording or leave half a report.

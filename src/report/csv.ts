@@ -1,6 +1,6 @@
 import { own, unique } from "../base/collections.js";
 import { printable } from "../base/text.js";
-import { failedChecks, hasFailed } from "../scorer/checks/index.js";
+import { failedChecks, hasFailed } from "../base/verdicts.js";
 import type { Scoring, Verdict } from "../scorer/result.js";
 
 type Value = string | number | boolean | undefined;

@@ -2,7 +2,7 @@
 
 import { own } from "../base/collections.js";
 import { exactPercent, interval, points, pValue, signedPoints, whole } from "../base/format.js";
-import { hasFailed } from "../scorer/checks/index.js";
+import { hasFailed } from "../base/verdicts.js";
 import type { Difference, Metric, MetricInfo } from "../scorer/metrics/result.js";
 import type { Report, SuiteResult, VendorResult, Verdict } from "../scorer/result.js";
 

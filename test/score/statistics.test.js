@@ -3,9 +3,9 @@ import { CHECKS } from "../../src/scorer/checks/index.js";
 import { definitionsOf } from "../../src/scorer/metrics/definitions.js";
 import { differencesOf } from "../../src/scorer/metrics/differences.js";
 import { exactTest } from "../../src/scorer/stats/exact-test.js";
-import { holm } from "../../src/scorer/stats/holm.js";
+import { wilson } from "../../src/scorer/stats/normal.js";
 import { jackknife, meanOf, permutationTest } from "../../src/scorer/stats/resample.js";
-import { wilson } from "../../src/scorer/stats/wilson.js";
+import { holm } from "../../src/scorer/stats/test.js";
 import { times } from "../support/scoring.js";
 
 const stratum = (hits, num, baseHits, baseNum) => ({ hits, num, baseHits, baseNum });

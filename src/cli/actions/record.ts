@@ -3,7 +3,7 @@ import { readProviders } from "../../commands/job/providers.js";
 import { recordSuite, type SuiteOptions } from "../../recorder/record/record.js";
 import { loadSuite } from "../../recorder/suite/load.js";
 import type { DatasetOptions } from "../../recorder/suite/options.js";
-import { COLUMNS } from "../column-flags.js";
+import { COLUMNS } from "../../recorder/suite/options.js";
 import { caution, warn } from "../terminal.js";
 import { addressIn, credentialsIn, type SendFlags } from "./send-flags.js";
 import { sendInLanes } from "./sending.js";

@@ -1,5 +1,5 @@
+import { BASELINES } from "../../commands/catalog/catalog.js";
 import { locateSources } from "../../commands/catalog/locate.js";
-import { BASELINES } from "../../commands/catalog/names.js";
 import { environmentOf } from "../../commands/job/environment.js";
 import { loadJob, scoringOf, vendorInputs } from "../../commands/job/job.js";
 import { judgingsOf, refereeOptions } from "../../commands/job/referees.js";

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+
 export interface HostedFile {
   /** Under the origin. */
   path: string;
@@ -11,3 +13,18 @@ export interface Catalog {
   origin: string;
   sets: Record<string, HostedFile[]>;
 }
+
+export const BASELINES = ["minimax-m2.5", "minimax-m2.7", "minimax-m3"];
+export const SUITE = "minimax-suite";
+
+/** In the working folder, so that baselines travel with the traces. */
+export const folderOf = (name: string) => join("baselines", name);
+
+export const loopFolder = (loop: number) => `loop_${String(loop).padStart(2, "0")}`;
+
+/** Where a set's file is kept within its folder. A baseline's file name makes its name the vendor's. */
+export const localFile = (name: string, loop: number) =>
+  name === SUITE ? `${SUITE}.jsonl` : join(loopFolder(loop), `${name}_results.jsonl`);
+
+/** MiniMax ran each baseline this many times. */
+export const HOSTED_LOOPS = 10;

@@ -5,8 +5,8 @@ import type { Dispatcher } from "undici";
 import { InputError } from "../../base/errors.js";
 import { newAgent } from "../../recorder/capture/http.js";
 import type { Catalog, HostedFile } from "./catalog.js";
+import { folderOf, localFile } from "./catalog.js";
 import { blobId, download, sizeOf } from "./download.js";
-import { folderOf, localFile } from "./names.js";
 
 export interface FetchOptions {
   /** A mirror's URL, or a folder: a clone of the repository, or another machine's `baselines`. */

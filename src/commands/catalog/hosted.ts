@@ -1,5 +1,5 @@
 import type { Catalog } from "./catalog.js";
-import { loopFolder } from "./names.js";
+import { loopFolder } from "./catalog.js";
 
 /** The figures that MiniMax publishes for a loop, in the order of the lists below. */
 const COUNTS = [

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { InputError } from "../../base/errors.js";
 import type { Source } from "../../formats/import/source.js";
 import { findSources, splitInput } from "../../formats/import/sources.js";
-import { BASELINES, folderOf, HOSTED_LOOPS, localFile, SUITE } from "./names.js";
+import { BASELINES, folderOf, HOSTED_LOOPS, localFile, SUITE } from "./catalog.js";
 
 export function notFetched(name: string): InputError {
   return new InputError(`${name} is not in ${folderOf(name)}. Download it with: vendortrace fetch ${name}`);

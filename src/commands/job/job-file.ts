@@ -8,7 +8,7 @@ import { APIS } from "../../formats/wire/apis.js";
 import type { Columns } from "../../recorder/suite/columns.js";
 import type { Price } from "../../scorer/result.js";
 import type { Rules } from "../../scorer/samples/rulebook.js";
-import { BASELINES } from "../catalog/names.js";
+import { BASELINES } from "../catalog/catalog.js";
 
 /** These mirror schemas/job.schema.json. */
 export interface EndpointEntry {

@@ -11,7 +11,7 @@ import {
 import { BUILT_IN_SUITES, suiteName } from "../../recorder/suite/load.js";
 import { isTemplateText } from "../../recorder/suite/options.js";
 import type { ScoreOptions } from "../../scorer/options.js";
-import { BASELINES, SUITE } from "../catalog/names.js";
+import { BASELINES, SUITE } from "../catalog/catalog.js";
 import { environmentOf } from "./environment.js";
 import { type JobFile, type RefereeEntry, readJobFile, refereeOf, type SuiteEntry } from "./job-file.js";
 import type { JobRuns } from "./runs.js";

@@ -2,12 +2,13 @@
 
 import { sum } from "../../base/collections.js";
 import { whole } from "../../base/format.js";
+import { isRetryable, isSuccess } from "../../base/http-status.js";
 import { asObject, asString, isTooDeep, type JsonObject, tryParse } from "../../base/json.js";
 import { minify } from "../../base/json-text.js";
 import { LIMITS } from "../../base/limits.js";
 import { count } from "../../base/text.js";
 import type { ApiName, NewTrace, Trace } from "../trace/format.js";
-import { isRetryable, isSuccess, traceLine } from "../trace/format.js";
+import { traceLine } from "../trace/format.js";
 import { type Block, blocksOf, type Gap } from "../trace/lines.js";
 import { redact } from "../trace/redact.js";
 import { clientCredentialsOf, secretsOf } from "../trace/secrets.js";

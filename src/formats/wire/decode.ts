@@ -1,6 +1,7 @@
+import { isSuccess } from "../../base/http-status.js";
 import { LIMITS } from "../../base/limits.js";
 import { count } from "../../base/text.js";
-import { isSuccess, type Trace } from "../trace/format.js";
+import type { Trace } from "../trace/format.js";
 import { apiOf } from "./apis.js";
 import { errorMessage, payloadsOf, quote } from "./payloads.js";
 import { promptOf } from "./read-prompt.js";

@@ -1,4 +1,5 @@
-import { type ApiName, isSuccess, type TraceResponse } from "../trace/format.js";
+import { isSuccess } from "../../base/http-status.js";
+import type { ApiName, TraceResponse } from "../trace/format.js";
 import { APIS } from "./apis.js";
 import { payloadsOf } from "./payloads.js";
 

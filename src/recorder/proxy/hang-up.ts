@@ -1,4 +1,5 @@
-import { type ApiName, isSuccess, type TraceResponse } from "../../formats/trace/format.js";
+import { isSuccess } from "../../base/http-status.js";
+import type { ApiName, TraceResponse } from "../../formats/trace/format.js";
 import { APIS } from "../../formats/wire/apis.js";
 import { payloadsOf } from "../../formats/wire/payloads.js";
 import { hasStreamEnded } from "../../formats/wire/stream-end.js";

@@ -1,6 +1,6 @@
+import { isRetryable } from "../../base/http-status.js";
 import { numberAttempt, type Repeats } from "../../formats/import/repeats.js";
 import { openAppender } from "../../formats/trace/append.js";
-import { isRetryable } from "../../formats/trace/format.js";
 import { tracePath } from "../../formats/trace/paths.js";
 import { secretsOf, shortKeyWarning } from "../../formats/trace/secrets.js";
 import { capture } from "../capture/capture.js";

@@ -1,5 +1,5 @@
+import { isRefusal, isSuccess } from "../../base/http-status.js";
 import type { Trace } from "../../formats/trace/format.js";
-import { isRefusal, isSuccess } from "../../formats/trace/format.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import type { Problem } from "../../formats/wire/reply.js";
 

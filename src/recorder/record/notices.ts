@@ -1,5 +1,5 @@
+import { isRefusal } from "../../base/http-status.js";
 import type { Trace } from "../../formats/trace/format.js";
-import { isRefusal } from "../../formats/trace/format.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 
 const LONG_WAIT_MS = 5000;

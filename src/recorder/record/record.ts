@@ -1,9 +1,9 @@
 import { sum } from "../../base/collections.js";
 import { count } from "../../base/text.js";
+import { wrongProbesAdvice } from "../../formats/labels/check-types.js";
 import { openAppender } from "../../formats/trace/append.js";
 import { recordingFiles, runName, tracePath } from "../../formats/trace/paths.js";
 import { redactUrl, scrubber } from "../../formats/trace/redact.js";
-import { wrongProbesAdvice } from "../../scorer/checks/param-compliance.js";
 import type { Suite } from "../suite/case.js";
 import { type Endpoint, openEndpoint } from "./endpoint.js";
 import { lock } from "./lock.js";

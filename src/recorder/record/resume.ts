@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors.js";
+import { isRefusal, isSuccess } from "../../base/http-status.js";
 import { readEntries } from "../../formats/import/read.js";
-import { isRefusal, isSuccess, type Labels, type Trace } from "../../formats/trace/format.js";
+import type { Labels, Trace } from "../../formats/trace/format.js";
 import { recordingFiles } from "../../formats/trace/paths.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import type { Outcome } from "../../formats/wire/reply.js";

@@ -1,4 +1,5 @@
-import { isRetryable, isSuccess, type TraceResponse } from "../../formats/trace/format.js";
+import { isRetryable, isSuccess } from "../../base/http-status.js";
+import type { TraceResponse } from "../../formats/trace/format.js";
 import { type Attempt, TOO_LARGE } from "../capture/send.js";
 
 const FIRST_WAIT_MS = 500;

@@ -1,5 +1,5 @@
+import { isProbe } from "../../formats/labels/check-types.js";
 import type { ApiName, Labels } from "../../formats/trace/format.js";
-import { isProbe } from "../../scorer/checks/index.js";
 
 export interface Case {
   labels: Labels;

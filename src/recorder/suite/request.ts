@@ -1,20 +1,16 @@
 /** Parts a row into what is sent and what it is judged by. */
 
 import { InputError } from "../../base/errors.js";
-import type { JsonObject } from "../../base/json.js";
 import { listText, type Members, objectText } from "../../base/json-text.js";
 import { clip } from "../../base/text.js";
+import { expectationOf } from "../../formats/labels/expectation.js";
 import type { Labels } from "../../formats/trace/format.js";
-import { parseLabels } from "../../formats/trace/parse-trace.js";
-import { take } from "../../scorer/checks/check.js";
-import { expectationOf } from "../../scorer/checks/expect.js";
-import { asksFor, CHECKS } from "../../scorer/checks/index.js";
 import { keysIn, type Layout } from "./columns.js";
+import { LABELS, takeLabels } from "./labels.js";
 import type { Question } from "./questions.js";
 import type { Row } from "./row.js";
 import { columnText, unwrapped } from "./values.js";
 
-const LABELS = ["check_type", "expected_tool_call"];
 const EXPECT_LABELS = ["expect", "feature", "form"];
 const NEVER_SENT = ["model", "scenario_check"];
 
@@ -73,11 +69,4 @@ function fieldsOf(row: Row, layout: Layout): Members {
       kept.set(key, mayBeEncoded && !["feature", "form"].includes(key) ? unwrapped(field) : field);
   }
   return kept;
-}
-
-function takeLabels(fields: Members, columns: JsonObject): Labels {
-  const common = { ...columns, ...take(fields, ...LABELS) };
-  const asked = parseLabels(common);
-  const own = CHECKS.map((check) => asksFor(asked, check) && check.takeLabels?.(fields));
-  return parseLabels(Object.assign(common, ...own));
 }

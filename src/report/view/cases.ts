@@ -1,7 +1,7 @@
 import { groupBy, sum } from "../../base/collections.js";
 import { listed } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import { hasFailed } from "../../scorer/checks/index.js";
+import { hasFailed } from "../../base/verdicts.js";
 import type { Behaviour } from "../../scorer/result.js";
 import type { Context } from "./context.js";
 import { replyText, sampleCell } from "./evidence.js";

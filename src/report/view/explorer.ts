@@ -1,7 +1,7 @@
 import { sum, unique } from "../../base/collections.js";
 import { whole } from "../../base/format.js";
 import { clip, count, naturalOrder } from "../../base/text.js";
-import { failedChecks } from "../../scorer/checks/index.js";
+import { failedChecks } from "../../base/verdicts.js";
 import type { Report, Verdict } from "../../scorer/result.js";
 import { faultTitle, isFlagged } from "../findings.js";
 import type { Evidence } from "./evidence.js";

@@ -1,7 +1,7 @@
 import { sum } from "../../base/collections.js";
 import { percent, whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import { failedChecks } from "../../scorer/checks/index.js";
+import { failedChecks } from "../../base/verdicts.js";
 import type { Report, Verdict } from "../../scorer/result.js";
 import { faultTitle, isFlagged } from "../findings.js";
 import type { Context } from "./context.js";

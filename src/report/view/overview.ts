@@ -1,7 +1,7 @@
 import { groupBy, sum, unique } from "../../base/collections.js";
 import { listed } from "../../base/format.js";
 import { clip, count } from "../../base/text.js";
-import { GRAVEST_FIRST } from "../../base/verdict-order.js";
+import { GRAVEST_FIRST } from "../../base/verdicts.js";
 import type { Report, VendorVerdict } from "../../scorer/result.js";
 import { mainCauses, type VendorInSuite } from "./causes.js";
 

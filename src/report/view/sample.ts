@@ -1,7 +1,6 @@
 import { percent } from "../../base/format.js";
 import { clip, count } from "../../base/text.js";
-import { NO_FEATURE } from "../../scorer/checks/check.js";
-import { failedChecks, hasFailed } from "../../scorer/checks/index.js";
+import { failedChecks, hasFailed, NO_FEATURE } from "../../base/verdicts.js";
 import type { Mark, Report, Verdict } from "../../scorer/result.js";
 import { faultTitle, isDefect, metricTitle } from "../findings.js";
 import { type Evidence, sampleId } from "./evidence.js";

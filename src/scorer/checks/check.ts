@@ -1,5 +1,4 @@
 import type { JsonObject } from "../../base/json.js";
-import type { Members } from "../../base/json-text.js";
 import type { ApiName, Labels } from "../../formats/trace/format.js";
 import type { Prompt } from "../../formats/wire/prompt.js";
 import type { Reply } from "../../formats/wire/reply.js";
@@ -50,29 +49,9 @@ export interface Check {
 
 /** What a check of our own may ask for beyond a plugin's. */
 export interface BuiltInCheck extends Check {
-  /** Takes its labels out of a suite's row, so that they go into the trace and are never sent. */
-  takeLabels?(row: Members): JsonObject;
   /** Its metrics are left out of a suite that has no sample for them, where others are listed as not run. */
   isOptional?: true;
-  /** A refusal that it judges is an answer, and no failed request. */
-  judgesRefusals?: true;
-  /** Its cases keep their own fields, and their replies are too short for any other check or fault of the text. */
-  isProbe?: true;
-}
-
-/** Moves these keys out of a row. */
-export function take(row: Members, ...keys: string[]): JsonObject {
-  const taken = keys.flatMap((key) => (row.has(key) ? [[key, JSON.parse(row.get(key) as string)]] : []));
-  for (const key of keys) row.delete(key);
-  return Object.fromEntries(taken);
 }
 
 export const PASSED: CheckResult = { passed: true };
 export const failed = (reason: string): CheckResult => ({ passed: false, reason });
-
-export function checkTypesOf(labels: Labels): string[] {
-  return labels.check_type?.length ? labels.check_type : ["tool_calls"];
-}
-
-/** Holds the cases without a feature in a suite where others have one, so that they count too. */
-export const NO_FEATURE = "(no feature)";

@@ -1,37 +1,13 @@
-import { InputError } from "../../base/errors.js";
-import type { Json } from "../../base/json.js";
+import { isRefusal } from "../../base/http-status.js";
 import { asObject, isEqual, tryParse } from "../../base/json.js";
-import { explainError, schemaErrors } from "../../base/schemas.js";
 import { clip, count } from "../../base/text.js";
-import type { Labels } from "../../formats/trace/format.js";
-import { isRefusal } from "../../formats/trace/format.js";
-import type { Ending, Reply } from "../../formats/wire/reply.js";
+import type { ExpectedCall } from "../../formats/labels/expectation.js";
+import { type Expectation, expectationOf, type TokenRelation } from "../../formats/labels/expectation.js";
+import type { Reply } from "../../formats/wire/reply.js";
 import { isCutByCap, isCutByStop } from "./budget.js";
-import type { ExpectedCall } from "./calls/match.js";
 import { argumentsOf, differingKeys, unmatchedCalls } from "./calls/match.js";
 import type { BuiltInCheck, CheckResult } from "./check.js";
-import { failed, PASSED, take } from "./check.js";
-
-/** As schemas/expect.schema.json describes it. */
-interface Expectation {
-  calls?: ExpectedCall[];
-  contains?: string | string[];
-  lacks?: string | string[];
-  json?: Json;
-  reasoning?: boolean;
-  finish?: Ending;
-  refused?: boolean;
-  prompt_tokens?: { equals?: number } & TokenRelation;
-}
-
-/** How a case's prompt tokens stand to another case's. */
-export interface TokenRelation {
-  same_as?: string | number;
-  above?: string | number;
-  by?: number;
-}
-
-export const relatedCase = ({ same_as, above }: TokenRelation = {}) => (same_as ?? above)?.toString();
+import { failed, PASSED } from "./check.js";
 
 /** Sound deployments count one request this many tokens apart. */
 export const TOKEN_NOISE = 3;
@@ -41,16 +17,8 @@ export const EXPECT_RATE = "expect_pass_rate";
 export const expect: BuiltInCheck = {
   id: "expect",
   outcomes: ["ok", "rejected", "error"],
-  judgesRefusals: true,
   isOptional: true,
   metrics: [{ id: EXPECT_RATE, title: "Replies as the case expects", threshold: 0.98 }],
-  takeLabels(row) {
-    const labels = take(row, "expect", "feature", ...(row.has("feature") ? ["form"] : []));
-    const wrong = ["feature", "form"].find((key) => typeof (labels[key] ?? "") !== "string");
-    if (wrong) throw new InputError(`"${wrong}" must be a string`);
-    expectationOf(labels);
-    return labels;
-  },
   judge(exchange) {
     const expected = expectationOf(exchange.case);
     const { outcome, status } = exchange.reply;
@@ -67,13 +35,6 @@ export const expect: BuiltInCheck = {
     return results.find(({ passed }) => !passed) ?? results[0];
   },
 };
-
-export function expectationOf({ expect: given }: Pick<Labels, "expect">): Expectation | undefined {
-  if (given === undefined || given === null) return undefined;
-  const [wrong] = schemaErrors("expect", given);
-  if (wrong) throw new InputError(explainError(wrong, "expect"));
-  return given as Expectation;
-}
 
 /** Some APIs count reasoning that they do not show. */
 export const hasReasoned = ({ reasoning, usage }: Reply) => Boolean(reasoning || usage.reasoning);

@@ -1,4 +1,4 @@
-import { isRefusal } from "../../formats/trace/format.js";
+import { isRefusal } from "../../base/http-status.js";
 import type { BuiltInCheck } from "./check.js";
 import { PASSED } from "./check.js";
 
@@ -7,8 +7,6 @@ export const fingerprint: BuiltInCheck = {
   id: "fingerprint",
   checkType: "fingerprint",
   outcomes: ["rejected", "error"],
-  judgesRefusals: true,
-  isProbe: true,
   metrics: [],
   judge: ({ reply }) => (isRefusal(reply.status) ? PASSED : undefined),
 };

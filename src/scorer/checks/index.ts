@@ -1,9 +1,7 @@
+import { checkTypesOf, isProbe } from "../../formats/labels/check-types.js";
 import type { Labels } from "../../formats/trace/format.js";
-import { isRefusal } from "../../formats/trace/format.js";
-import type { Outcome } from "../../formats/wire/reply.js";
 import { answer } from "./answer.js";
-import type { BuiltInCheck } from "./check.js";
-import { type Check, type CheckResult, checkTypesOf, type Exchange } from "./check.js";
+import type { BuiltInCheck, Check, CheckResult, Exchange } from "./check.js";
 import { errorOnlyReasoning } from "./error-only-reasoning.js";
 import { expect } from "./expect.js";
 import { fingerprint } from "./fingerprint.js";
@@ -43,23 +41,3 @@ export function runChecks(checks: Check[], exchange: Exchange): CheckResults {
   }
   return results;
 }
-
-const PROBE_TYPES = CHECKS.flatMap(({ isProbe, checkType }) => (isProbe ? [checkType] : []));
-
-export const isProbe = (labels: Labels) =>
-  labels.check_type?.some((type) => PROBE_TYPES.includes(type)) ?? false;
-
-type Judged = { outcome: Outcome; status?: number; checks: CheckResults; feature?: string };
-
-/** A refusal is an honest answer where the case tests for one, or asks whether a feature is there. */
-export function isFailedRequest({ outcome, status, checks, feature }: Judged): boolean {
-  const isAnswer =
-    isRefusal(status) &&
-    (feature !== undefined || CHECKS.some(({ id, judgesRefusals }) => judgesRefusals && id in checks));
-  return outcome !== "ok" && !isAnswer;
-}
-
-export const failedChecks = ({ checks }: Pick<Judged, "checks">) =>
-  Object.keys(checks).filter((id) => !checks[id]?.passed);
-
-export const hasFailed = (sample: Judged) => isFailedRequest(sample) || failedChecks(sample).length > 0;

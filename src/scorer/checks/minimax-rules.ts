@@ -1,8 +1,9 @@
 /** Every way in which MiniMax-Provider-Verifier scores differently from the `standard` rules. */
 
+import { checkTypesOf } from "../../formats/labels/check-types.js";
 import { inspectCalls } from "./calls/inspect.js";
 import type { BuiltInCheck } from "./check.js";
-import { type Check, checkTypesOf, type Exchange, failed, PASSED } from "./check.js";
+import { type Check, type Exchange, failed, PASSED } from "./check.js";
 import { CHECKS } from "./index.js";
 
 interface Difference extends Partial<Check> {

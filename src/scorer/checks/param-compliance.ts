@@ -1,20 +1,11 @@
-import { isObject, tryParse } from "../../base/json.js";
 import type { Labels } from "../../formats/trace/format.js";
 import type { BuiltInCheck } from "./check.js";
-import { failed, PASSED, take } from "./check.js";
+import { failed, PASSED } from "./check.js";
 
 export const paramCompliance: BuiltInCheck = {
   id: "param_compliance",
   checkType: "param_compliance",
   outcomes: ["ok", "rejected"],
-  judgesRefusals: true,
-  isProbe: true,
-  takeLabels(row) {
-    // As an object, `thinking` is Kimi's switch: it is sent, and tells the probe's mode.
-    const thinking = tryParse(row.get("thinking") ?? "");
-    const mode = isObject(thinking) ? { thinking: thinking.type === "enabled" } : take(row, "thinking");
-    return { ...take(row, "param_name", "test_value", "expected_reject"), ...mode };
-  },
   metrics: [
     {
       id: "param_immutable_reject_rate",
@@ -50,11 +41,3 @@ export const probeCellOf = ({ thinking, param_name, expected_reject }: Labels) =
   parameter: param_name ?? null,
   expected_reject: !!expected_reject,
 });
-
-/** Kimi K3 takes other temperatures than K2.5, and would fail that model's probes though it is sound. */
-export function wrongProbesAdvice(suite: string, models: string[]): string[] {
-  const k3 = suite === "kimi" && models.find((model) => /(^|[^a-z\d])k3(?![a-z\d])|kimik3/i.test(model));
-  return k3
-    ? [`The suite kimi has the rules of K2.5, and ${k3} seems to be Kimi K3. Record kimi-k3 instead.`]
-    : [];
-}

@@ -1,4 +1,4 @@
-import { NO_FEATURE } from "../checks/check.js";
+import { NO_FEATURE } from "../../base/verdicts.js";
 import { differs } from "../measure/baseline/divergence.js";
 import type { Comparison, Shown } from "../result.js";
 import { counterpart, type Pair } from "../samples/pairs.js";

@@ -1,6 +1,7 @@
 import { clip } from "../../base/text.js";
+import { isProbe } from "../../formats/labels/check-types.js";
 import type { Exchange } from "../checks/check.js";
-import { asksFor, CHECKS, type CheckResults, isProbe } from "../checks/index.js";
+import { asksFor, CHECKS, type CheckResults } from "../checks/index.js";
 import { paramCompliance } from "../checks/param-compliance.js";
 import { MODEL_CHANGED, PROMPT_PART_DROPPED, SEED_IGNORED } from "./across-samples.js";
 import { ARGUMENTS, toolSchemaInvalid } from "./arguments.js";

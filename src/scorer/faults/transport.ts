@@ -1,8 +1,8 @@
 import { clip } from "../../base/text.js";
+import { isFailedRequest } from "../../base/verdicts.js";
 import { APIS } from "../../formats/wire/apis.js";
 import type { Problem } from "../../formats/wire/reply.js";
 import type { Exchange } from "../checks/check.js";
-import { isFailedRequest } from "../checks/index.js";
 import type { Fault } from "./fault.js";
 
 const problemOf = (kind: Problem["kind"]) => (exchange: Exchange) =>

@@ -12,7 +12,7 @@ import { byCase, pairCases } from "../samples/pairs.js";
 import type { Recording, Sample } from "../samples/sample.js";
 import type { RunCounts } from "../stats/change-points.js";
 import { changePoints, totalsOf } from "../stats/change-points.js";
-import { ALPHA } from "../stats/holm.js";
+import { ALPHA } from "../stats/test.js";
 import type { Reason } from "../verdict/vendor-verdict.js";
 import { shortfallsOf } from "../verdict/vendor-verdict.js";
 import {

@@ -7,7 +7,7 @@ import type { Metric } from "../metrics/result.js";
 import type { Leaderboard } from "../result.js";
 import { pairCases } from "../samples/pairs.js";
 import type { Recording, Sample } from "../samples/sample.js";
-import { ALPHA } from "../stats/holm.js";
+import { ALPHA } from "../stats/test.js";
 import type { MeasuredVendor } from "./vendor.js";
 
 type Vendor = Pick<MeasuredVendor, "result"> & { recording: Recording };

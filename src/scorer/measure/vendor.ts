@@ -1,5 +1,5 @@
 import { count } from "../../base/text.js";
-import { wrongProbesAdvice } from "../checks/param-compliance.js";
+import { wrongProbesAdvice } from "../../formats/labels/check-types.js";
 import type { FaultId } from "../faults/ids.js";
 import { AGREEMENT, type Definition, SIMILARITY } from "../metrics/definitions.js";
 import { differencesOf } from "../metrics/differences.js";

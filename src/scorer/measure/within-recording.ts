@@ -1,6 +1,7 @@
 import { groupBy, mostFrequent, unique } from "../../base/collections.js";
 import { count } from "../../base/text.js";
-import { expect, judgeTokenRelation, relatedCase } from "../checks/expect.js";
+import { relatedCase } from "../../formats/labels/expectation.js";
+import { expect, judgeTokenRelation } from "../checks/expect.js";
 import { addFault, addResult, withdraw } from "../samples/amend.js";
 import { byCase } from "../samples/pairs.js";
 import type { Sample } from "../samples/sample.js";

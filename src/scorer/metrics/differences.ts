@@ -1,9 +1,9 @@
 import type { Pair } from "../samples/pairs.js";
 import type { Sample } from "../samples/sample.js";
 import { exactTest, type Stratum } from "../stats/exact-test.js";
-import { ALPHA, holm } from "../stats/holm.js";
 import { addTo, type Counts, permutationTest } from "../stats/resample.js";
 import type { Test } from "../stats/test.js";
+import { ALPHA, holm } from "../stats/test.js";
 import type { Definition, Graded, Rate } from "./definitions.js";
 import { rounded } from "./measure.js";
 import type { Difference } from "./result.js";

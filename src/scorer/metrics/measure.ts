@@ -1,7 +1,7 @@
 import { OWED_TO_REQUEST } from "../faults/index.js";
 import type { Sample } from "../samples/sample.js";
+import { wilson } from "../stats/normal.js";
 import { addTo, type Counts, jackknife } from "../stats/resample.js";
-import { wilson } from "../stats/wilson.js";
 import type { Definition, Graded, Rate } from "./definitions.js";
 import type { Metric, Metrics, Status } from "./result.js";
 

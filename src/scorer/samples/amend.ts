@@ -1,8 +1,8 @@
 /** Adds to a sample's verdict what only several samples together can show. */
 
 import { memoized } from "../../base/collections.js";
+import { failedChecks, hasFailed } from "../../base/verdicts.js";
 import type { Check, CheckResult } from "../checks/check.js";
-import { failedChecks, hasFailed } from "../checks/index.js";
 import type { FaultId } from "../faults/ids.js";
 import type { FoundFault } from "../faults/index.js";
 import { rootCauseFirst } from "../faults/index.js";

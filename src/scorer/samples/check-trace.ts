@@ -1,5 +1,8 @@
 import { messageOf } from "../../base/errors.js";
 import { clip } from "../../base/text.js";
+import { failedChecks, hasFailed, isFailedRequest } from "../../base/verdicts.js";
+import { checkTypesOf } from "../../formats/labels/check-types.js";
+import { expectationOf } from "../../formats/labels/expectation.js";
 import type { Trace } from "../../formats/trace/format.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import { promptOf } from "../../formats/wire/read-prompt.js";
@@ -8,17 +11,9 @@ import { tokenF1 } from "../answers/f1.js";
 import { referenceKind } from "../answers/match.js";
 import { rouge } from "../answers/rouge.js";
 import { gradedPart, referencesOf } from "../checks/answer.js";
-import { checkTypesOf, type Exchange } from "../checks/check.js";
-import { expectationOf, hasReasoned } from "../checks/expect.js";
-import {
-  asksFor,
-  CHECKS,
-  type CheckResults,
-  failedChecks,
-  hasFailed,
-  isFailedRequest,
-  runChecks,
-} from "../checks/index.js";
+import type { Exchange } from "../checks/check.js";
+import { hasReasoned } from "../checks/expect.js";
+import { asksFor, CHECKS, type CheckResults, runChecks } from "../checks/index.js";
 import { asMinimaxReads } from "../checks/minimax-rules.js";
 import { paramCompliance, probeCellOf } from "../checks/param-compliance.js";
 import { findFaults, NOT_JUDGED } from "../faults/index.js";

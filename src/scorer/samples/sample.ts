@@ -1,9 +1,9 @@
 import type { Place } from "../../formats/import/read.js";
 import type { Source } from "../../formats/import/source.js";
+import type { TokenRelation } from "../../formats/labels/expectation.js";
 import type { Plan } from "../../formats/trace/format.js";
 import type { Outcome } from "../../formats/wire/reply.js";
 import type { ReferenceKind } from "../answers/match.js";
-import type { TokenRelation } from "../checks/expect.js";
 import type { CheckResults } from "../checks/index.js";
 import type { probeCellOf } from "../checks/param-compliance.js";
 import type { FaultId } from "../faults/ids.js";

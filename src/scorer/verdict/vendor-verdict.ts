@@ -1,7 +1,7 @@
 import { mostFrequent, unique } from "../../base/collections.js";
 import { exactPercent, metricPercent, points } from "../../base/format.js";
 import { count } from "../../base/text.js";
-import { GRAVEST_FIRST } from "../../base/verdict-order.js";
+import { GRAVEST_FIRST } from "../../base/verdicts.js";
 import type { FaultId } from "../faults/ids.js";
 import { isNamedDefect, NOT_JUDGED } from "../faults/index.js";
 import type { Definition, Rate } from "../metrics/definitions.js";

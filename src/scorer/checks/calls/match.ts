@@ -1,13 +1,9 @@
 import { perLatest } from "../../../base/collections.js";
-import type { Json, JsonObject } from "../../../base/json.js";
+import type { Json } from "../../../base/json.js";
 import { asObject, canonical, isEqual, isTooDeep, tryParse } from "../../../base/json.js";
+import type { ExpectedCall } from "../../../formats/labels/expectation.js";
 import type { Call } from "../../../formats/wire/reply.js";
 import { argumentsText } from "../../../formats/wire/turns.js";
-
-export interface ExpectedCall {
-  name: string;
-  arguments?: JsonObject;
-}
 
 export const argumentsOf = perLatest(({ arguments: given }: Call) =>
   typeof given === "string" ? tryParse(given) : given,

@@ -6,7 +6,7 @@ import type { Sample } from "../../samples/sample.js";
 import { isOk } from "../../samples/sample.js";
 import type { Sides } from "../../stats/distance.js";
 import { distanceTest, logprobGap, totalVariation } from "../../stats/distance.js";
-import { ALPHA } from "../../stats/holm.js";
+import { ALPHA } from "../../stats/test.js";
 import type { Reason } from "../../verdict/vendor-verdict.js";
 import { incomplete } from "../../verdict/vendor-verdict.js";
 

@@ -1,5 +1,6 @@
-import { isRefusal } from "../../../formats/trace/format.js";
-import { EXPECT_RATE, relatedCase } from "../../checks/expect.js";
+import { isRefusal } from "../../../base/http-status.js";
+import { relatedCase } from "../../../formats/labels/expectation.js";
+import { EXPECT_RATE } from "../../checks/expect.js";
 import type { FaultId } from "../../faults/ids.js";
 import { isDefect } from "../../faults/index.js";
 import { byCase } from "../../samples/pairs.js";

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../../base/collections.js";
 import { naturalOrder } from "../../../base/text.js";
-import { NO_FEATURE } from "../../checks/check.js";
+import { NO_FEATURE } from "../../../base/verdicts.js";
 import type { FeatureStatus } from "../../result.js";
 import type { Sample } from "../../samples/sample.js";
 import { isOk } from "../../samples/sample.js";

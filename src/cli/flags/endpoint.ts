@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { API_NAMES } from "../../formats/trace/format.js";
-import { list, repeated, seconds, wholeNumber } from "../parsers.js";
+import { list, repeated, seconds, wholeNumber } from "./parsers.js";
 
 function outcomes(text: string, earlier?: string[]): string[] {
   const all = list(text, earlier);

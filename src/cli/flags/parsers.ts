@@ -1,7 +1,7 @@
 /** Parsers of flags' values. Commander puts the flag's name before their messages. */
 
 import { InvalidArgumentError } from "commander";
-import type { Price } from "../scorer/result.js";
+import type { Price } from "../../scorer/result.js";
 
 export const wholeNumber =
   (least: number, most = Number.MAX_SAFE_INTEGER) =>

@@ -1,7 +1,19 @@
 import type { Command } from "commander";
-import { COLUMNS } from "../column-flags.js";
-import { list, wholeNumber } from "../parsers.js";
-import { addContractFlags, addEndpointFlags } from "./endpoint-flags.js";
+import { COLUMNS } from "../../recorder/suite/options.js";
+import { addContractFlags, addEndpointFlags } from "./endpoint.js";
+import { list, port, wholeNumber } from "./parsers.js";
+import { requireOption } from "./scoring.js";
+
+export function addProxy(program: Command): void {
+  program
+    .command("proxy")
+    .description("pass a client's requests on to a vendor, and save the exchanges")
+    .requiredOption("--base-url <url>", "the vendor's address, as in http://localhost:8000/v1")
+    .requiredOption("--vendor <name>", "what reports call the vendor")
+    .option("--port <n>", "the port to listen on (default: a free one)", port)
+    .option("--out <dir>", "where the traces go", "traces")
+    .action(async (flags) => (await import("../actions/proxy.js")).run(flags));
+}
 
 export function addRecord(program: Command): void {
   const command = program
@@ -26,4 +38,20 @@ export function addRecord(program: Command): void {
     .option("--shots <n>", "examples before each question (default: up to 5)", wholeNumber(0));
   for (const name of COLUMNS) command.option(`--${name}-column <name>`, `the column with the ${name}`);
   command.action(async (suite, flags) => (await import("../actions/record.js")).run(suite, flags));
+}
+
+export function addVerify(program: Command): void {
+  const command = program
+    .command("verify")
+    .description("provoke a deployment's faults, and tell which features work")
+    .option("--vendor <name>", "what reports call the vendor (default: its host and port)")
+    .option("--loops <n>", "times to send each case", wholeNumber(1, 100_000), 2);
+  addContractFlags(command)
+    .addOption(requireOption())
+    .option("--baseline <name>", "a vendor in the folder of traces to compare with")
+    .option("--strict", "exit 1 on a warning too")
+    .option("--out <dir>", "where the report goes", "out");
+  addEndpointFlags(command, { onlyChat: true, tracesFlag: "--traces" }).action(async (flags) =>
+    (await import("../actions/verify.js")).run(flags),
+  );
 }

@@ -1,5 +1,40 @@
 import { type Command, Option } from "commander";
-import { list, prices, repeated, thresholds, wholeNumber } from "../parsers.js";
+import { BASELINES, SUITE } from "../../commands/catalog/catalog.js";
+import { redoOption } from "./endpoint.js";
+import { list, prices, repeated, thresholds, wholeNumber } from "./parsers.js";
+
+export function addFetch(program: Command): void {
+  program
+    .command("fetch")
+    .description("download MiniMax's official runs or its suite into baselines/")
+    .addArgument(program.createArgument("<names...>", "what to download").choices([...BASELINES, SUITE]))
+    .option("--from <url|dir>", "a mirror of the repository, a clone of it, or another baselines folder")
+    .option("--catalog <file>", "your own list of files and blob ids, for another version of them")
+    .action(async (names, flags) => (await import("../actions/fetch.js")).run(names, flags));
+}
+
+export function addJobCommands(program: Command): void {
+  program
+    .command("init")
+    .description("write a commented job file")
+    .argument("[file]", "where to write it", "job.yaml")
+    .action(async (file) => (await import("../actions/init.js")).run(file));
+
+  const run = program
+    .command("run")
+    .description("record what a job lacks, have its referee judge, and score")
+    .argument("[file]", "the job file", "job.yaml")
+    .option("--run <label>", "record every vendor as a new run, such as the date, and report its history")
+    .addOption(redoOption())
+    .option("--dry-run", "check the job and count the requests, but send nothing");
+  addGateFlags(run).action(async (file, flags) => (await import("../actions/run.js")).run(file, flags));
+
+  program
+    .command("status")
+    .description("tell how far jobs, recordings and reviews are")
+    .argument("[paths...]", "job files, or traces (default: job.yaml, or else traces)")
+    .action(async (paths) => (await import("../actions/status.js")).run(paths));
+}
 
 export function addGateFlags(command: Command): Command {
   return command

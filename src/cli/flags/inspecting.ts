@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { port, repeated, wholeNumber } from "../parsers.js";
+import { port, repeated, wholeNumber } from "./parsers.js";
 
 export function addShow(program: Command): void {
   program

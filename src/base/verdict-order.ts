@@ -1,1 +1,0 @@
-export const GRAVEST_FIRST = ["fail", "incomplete", "warn", "pass"] as const;

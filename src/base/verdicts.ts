@@ -1,0 +1,29 @@
+/** Readings of a verdict that the scorer and the reports must share. */
+
+import { isRefusal } from "./http-status.js";
+
+export const GRAVEST_FIRST = ["fail", "incomplete", "warn", "pass"] as const;
+
+/** Holds the cases without a feature in a suite where others have one, so that they count too. */
+export const NO_FEATURE = "(no feature)";
+
+interface Judged {
+  outcome: string;
+  status?: number;
+  checks: Record<string, { passed: boolean }>;
+  feature?: string;
+}
+
+const CHECKS_OF_REFUSALS = ["expect", "param_compliance", "fingerprint"];
+
+/** A refusal is an honest answer where the case tests for one, or asks whether a feature is there. */
+export function isFailedRequest({ outcome, status, checks, feature }: Judged): boolean {
+  const isAnswer =
+    isRefusal(status) && (feature !== undefined || CHECKS_OF_REFUSALS.some((id) => id in checks));
+  return outcome !== "ok" && !isAnswer;
+}
+
+export const failedChecks = ({ checks }: Pick<Judged, "checks">) =>
+  Object.keys(checks).filter((id) => !checks[id]?.passed);
+
+export const hasFailed = (sample: Judged) => isFailedRequest(sample) || failedChecks(sample).length > 0;

@@ -1,0 +1,43 @@
+import { InputError } from "../../base/errors.js";
+import { isObject, type JsonObject, tryParse } from "../../base/json.js";
+import type { Members } from "../../base/json-text.js";
+import { checkTypesOf, isProbe } from "../../formats/labels/check-types.js";
+import { expectationOf } from "../../formats/labels/expectation.js";
+import type { Labels } from "../../formats/trace/format.js";
+import { parseLabels } from "../../formats/trace/parse-trace.js";
+
+/** The labels that any row may have. */
+export const LABELS = ["check_type", "expected_tool_call"];
+
+/** Takes the labels out of a suite's row, so that they go into the trace and are never sent. */
+export function takeLabels(row: Members, columns: JsonObject): Labels {
+  const common = { ...columns, ...take(row, ...LABELS) };
+  const asked = parseLabels(common);
+  return parseLabels({
+    ...common,
+    ...(isProbe(asked) ? {} : takeExpectation(row)),
+    ...(checkTypesOf(asked).includes("param_compliance") ? takeProbe(row) : {}),
+  });
+}
+
+function takeExpectation(row: Members): JsonObject {
+  const labels = take(row, "expect", "feature", ...(row.has("feature") ? ["form"] : []));
+  const wrong = ["feature", "form"].find((key) => typeof (labels[key] ?? "") !== "string");
+  if (wrong) throw new InputError(`"${wrong}" must be a string`);
+  expectationOf(labels);
+  return labels;
+}
+
+function takeProbe(row: Members): JsonObject {
+  // As an object, `thinking` is Kimi's switch: it is sent, and tells the probe's mode.
+  const thinking = tryParse(row.get("thinking") ?? "");
+  const mode = isObject(thinking) ? { thinking: thinking.type === "enabled" } : take(row, "thinking");
+  return { ...take(row, "param_name", "test_value", "expected_reject"), ...mode };
+}
+
+/** Moves these keys out of a row. */
+function take(row: Members, ...keys: string[]): JsonObject {
+  const taken = keys.flatMap((key) => (row.has(key) ? [[key, JSON.parse(row.get(key) as string)]] : []));
+  for (const key of keys) row.delete(key);
+  return Object.fromEntries(taken);
+}
