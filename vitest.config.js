@@ -1,13 +1,16 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
-  // Many tests start the built command, a server or a browser; the time-outs only catch a hang.
+/** Tests of browsers, real servers and packaging, and long simulations. */
+const SLOW = "test/**/*.slow.test.js";
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.js"],
+    ...(mode === "slow" ? { include: [SLOW] } : { include: ["test/**/*.test.js"], exclude: [SLOW] }),
     maxWorkers: "100%",
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // Many tests start the built command, a server or a browser. The time-outs only catch a hang.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     // Anthropic's client warns of each old model that a recorded request names.
     onConsoleLog: (text) => !text.includes("model-deprecations"),
   },
-});
+}));
