@@ -54,7 +54,7 @@ export interface Report {
   /** The metrics and faults that this report names. Metrics stand in the order of their rows. */
   definitions: {
     metrics: Record<string, MetricInfo>;
-    faults: Record<string, Omit<FaultInfo, "id" | "isFallback">>;
+    faults: Record<string, Pick<FaultInfo, "kind" | "title" | "cause" | "advice">>;
   };
 }
 

@@ -8,6 +8,8 @@ export const SEED_IGNORED = ignored("seed_ignored", "seed");
 export const PROMPT_PART_DROPPED: FaultInfo = {
   id: "prompt_part_dropped",
   kind: "defect",
+  causedBy: "server",
+  ignores: "prompt",
   title: "A part of the request does not reach the model",
   cause: "The gateway or the chat template probably leaves that part out.",
   advice: "Render the case with the server's chat template, and compare it with the model's own.",
@@ -16,6 +18,7 @@ export const PROMPT_PART_DROPPED: FaultInfo = {
 export const MODEL_CHANGED: FaultInfo = {
   id: "model_changed",
   kind: "note",
+  causedBy: "server",
   title: "Replies name another model than most",
   cause: "A router probably fell back to another model, or the model was upgraded meanwhile.",
   advice: "Pin the model's version, and turn off the router's fallbacks.",

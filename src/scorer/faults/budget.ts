@@ -9,6 +9,7 @@ export const BUDGET: Fault[] = [
   {
     id: "hidden_token_cap",
     kind: "defect",
+    causedBy: "server",
     title: "Cut short by a cap that was not asked for",
     cause: "The provider probably applies a default or clamps max_tokens.",
     advice: "Send max_tokens with --extra-body. If it was sent, ask the vendor for its real limit.",
@@ -21,6 +22,7 @@ export const BUDGET: Fault[] = [
   {
     id: "budget_spent",
     kind: "note",
+    causedBy: "request",
     title: "The request's own cap or stop ended the reply",
     cause:
       "The cap is too small for this model's reasoning, or the stop string came up in it. That is not the vendor's fault.",

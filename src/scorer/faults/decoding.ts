@@ -26,6 +26,7 @@ export const DECODING: Fault[] = [
   {
     id: "answer_in_reasoning",
     kind: "defect",
+    causedBy: "server",
     title: "The answer is stuck in the reasoning",
     cause: "The reasoning parser probably missed the end, or a grammar started too early.",
     advice: "Use this model's reasoning parser, and apply response formats only after the reasoning.",
@@ -47,6 +48,7 @@ export const DECODING: Fault[] = [
     id: "reasoning_only",
     isFallback: true,
     kind: "defect",
+    causedBy: "server or model",
     title: "Reasoning, and then no answer",
     cause: "A stop token probably ended the reply early, or a parser ate the call.",
     advice: "Check the stop tokens, and run the request without the parsers.",
@@ -69,6 +71,7 @@ export const DECODING: Fault[] = [
   {
     id: "think_open_missing",
     kind: "defect",
+    causedBy: "server",
     title: "Reasoning mixed into the content",
     cause: "Probably no reasoning parser runs, and the opening tag is part of the prompt.",
     advice: "Start the server with this model's reasoning parser.",
@@ -85,6 +88,8 @@ export const DECODING: Fault[] = [
   {
     id: "thinking_switch_ignored",
     kind: "defect",
+    causedBy: "server",
+    ignores: "option",
     title: "Reasoning came though it was switched off",
     cause: "The server probably speaks another dialect of the switch.",
     advice: "Try thinking.type, chat_template_kwargs and reasoning_effort in turn with --extra-body.",
@@ -96,6 +101,7 @@ export const DECODING: Fault[] = [
   {
     id: "special_token_leak",
     kind: "defect",
+    causedBy: "server",
     title: "A special token in the answer",
     cause: "The list of stop tokens is probably incomplete.",
     advice: "Take the end tokens from the model's generation_config.json.",
@@ -104,6 +110,7 @@ export const DECODING: Fault[] = [
   {
     id: "replacement_chars",
     kind: "defect",
+    causedBy: "server or model",
     title: "Broken characters in the reply",
     cause: "Tokens are probably decoded one at a time, which splits characters.",
     advice: "Decode incrementally, and hold back bytes until they make a character.",
@@ -123,6 +130,7 @@ export const DECODING: Fault[] = [
   {
     id: "byte_level_artifacts",
     kind: "defect",
+    causedBy: "server",
     title: "Ġ and Ċ in place of spaces and line ends",
     cause: "The wrong tokenizer class is probably loaded.",
     advice: "Check tokenizer_class in tokenizer_config.json, and the version of transformers.",
@@ -139,6 +147,7 @@ export const DECODING: Fault[] = [
   {
     id: "degenerate_output",
     kind: "defect",
+    causedBy: "server or model",
     title: "Output that repeats without end",
     cause: "A numerical fault is likely: a kernel, parallelism or quantisation.",
     advice: "Try another attention backend, less parallelism and unquantised weights in turn.",
@@ -159,6 +168,7 @@ export const DECODING: Fault[] = [
   {
     id: "gibberish_output",
     kind: "defect",
+    causedBy: "server or model",
     title: "Word salad in several scripts",
     cause: "A numerical fault is likely: a kernel, parallelism or quantisation.",
     advice: "Try another attention backend, less parallelism and unquantised weights in turn.",
@@ -167,6 +177,7 @@ export const DECODING: Fault[] = [
   {
     id: "language_mixing",
     kind: "note",
+    causedBy: "server or model",
     title: "Another language in the answer",
     cause: "top_k is probably not applied. The official API does this too.",
     advice: "Compare the rate with the baseline's before acting on it.",
@@ -180,6 +191,7 @@ export const DECODING: Fault[] = [
   {
     id: "schema_keys_reordered",
     kind: "defect",
+    causedBy: "server",
     title: "A tool's parameters reach the model sorted",
     cause: "A proxy probably decodes the body into an unordered map.",
     advice: "Pass the tools through as raw JSON.",

@@ -21,6 +21,7 @@ function leftOver({ case: labels, reply }: Exchange, checks: CheckResults) {
 export const parallelCallDropped: Fault = {
   id: "parallel_call_dropped",
   kind: "defect",
+  causedBy: "server or model",
   title: "One of several calls is missing",
   cause: "The parser probably keeps only one block of call markup.",
   advice: "Upgrade the tool parser, and check that parallel calls are not switched off.",
@@ -41,6 +42,7 @@ export const parallelCallDropped: Fault = {
 export const argsValueChanged: Fault = {
   id: "args_value_changed",
   kind: "defect",
+  causedBy: "server or model",
   title: "An argument's value was changed on the way",
   cause:
     "An XML-style tool parser probably trims, converts or unescapes values. Edits to files are corrupted silently.",

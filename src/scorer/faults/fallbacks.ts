@@ -13,6 +13,7 @@ export const FALLBACKS: Fault[] = [
     id: "call_missing",
     isFallback: true,
     kind: "defect",
+    causedBy: "server or model",
     title: "An expected tool call did not come",
     cause: "The model chose to answer in text. If that is frequent, the template or sampling may differ.",
     advice: "Compare the rate with the baseline's.",
@@ -34,6 +35,7 @@ export const FALLBACKS: Fault[] = [
     id: "call_unexpected",
     isFallback: true,
     kind: "defect",
+    causedBy: "server or model",
     title: "A tool was called needlessly",
     cause: "The model chose to call. If that is frequent, the template or sampling may differ.",
     advice: "Compare the rate with the baseline's.",
@@ -44,6 +46,7 @@ export const FALLBACKS: Fault[] = [
     id: "schema_order_wrong",
     isFallback: true,
     kind: "defect",
+    causedBy: "server or model",
     title: "A tool's parameters came back in another order",
     cause: "Something probably re-serialises the request, or the model slipped.",
     advice:
@@ -55,6 +58,7 @@ export const FALLBACKS: Fault[] = [
     id: "expectation_missed",
     kind: "defect",
     isFallback: true,
+    causedBy: "server or model",
     title: "The reply is not what the case expects",
     cause:
       "The model may have slipped. If it does so in every loop, the request may not reach it as it was sent.",
@@ -72,6 +76,7 @@ export const FALLBACKS: Fault[] = [
   {
     id: "repeated_ngram",
     kind: "note",
+    causedBy: "server or model",
     title: "Some repetition in the answer",
     cause: "Most prose of some length repeats a few characters.",
     advice: "Compare the rate with the baseline's before acting on it.",

@@ -5,10 +5,16 @@ import type { ReplyPlace } from "./place.js";
 
 export interface FaultInfo {
   id: FaultId;
-  /** A defect is the vendor's. A note is harmless, or is owed to the request or the suite. */
+  /** A defect is the vendor's. A note is harmless, or is caused by the request or the suite. */
   kind: "defect" | "note";
-  /** It says only that a check or request failed, which that one's own metric counts. */
+  /** Who can cause it. */
+  causedBy: "server" | "server or model" | "request";
+  /** What the server accepted and then left out: an option of the request, or a part of the prompt. */
+  ignores?: "option" | "prompt";
+  /** A fallback says only that a check or a request failed, which another metric already counts. */
   isFallback?: true;
+  /** The fault is reported as a finding of its own, and is no part of `defect_rate`. */
+  isOwnFinding?: true;
   title: string;
   /** From a trace alone a cause is likely, not proven, and is worded so. */
   cause: string;

@@ -24,6 +24,7 @@ export type FoundFault = Finding & { id: FaultId };
 const COUNTED_BY_RULE: FaultInfo = {
   id: "counted_by_rule",
   kind: "note",
+  causedBy: "server or model",
   title: "Counted as a miss by the letter of a rule",
   cause: "The reply shows no defect. MiniMax's rules fail some sound replies.",
   advice: "Read the check's reason, and compare with the standard rules.",
@@ -32,6 +33,7 @@ const COUNTED_BY_RULE: FaultInfo = {
 export const NOT_JUDGED: FaultInfo = {
   id: "not_judged",
   kind: "note",
+  causedBy: "request",
   title: "The sample could not be judged",
   cause: "A plugin or the case's expect is wrong, or the sample is beyond a limit of this program.",
   advice: "Mend what the evidence names. Until then the vendor is incomplete.",
@@ -56,7 +58,7 @@ export const FAULTS: FaultInfo[] = [
 ];
 
 const BY_ID = new Map(FAULTS.map((fault) => [fault.id, fault]));
-const faultInfo = (id: FaultId) => BY_ID.get(id) as FaultInfo;
+export const faultInfo = (id: FaultId) => BY_ID.get(id) as FaultInfo;
 
 export const isDefect = (id: FaultId) => faultInfo(id).kind === "defect";
 

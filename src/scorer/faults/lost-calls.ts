@@ -22,6 +22,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "markup_in_content",
     kind: "defect",
+    causedBy: "server",
     title: "A tool call leaked into the answer",
     cause: "The tool parser is probably off, wrong for this model, or crashed.",
     advice: "Run the tool-call parser of the family that the evidence names.",
@@ -32,6 +33,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "call_in_reasoning",
     kind: "defect",
+    causedBy: "server",
     title: "A tool call is stuck in the reasoning",
     cause: "The reasoning parser probably swallowed the call.",
     advice: "Use a reasoning parser that also ends at call markup, or upgrade the engine.",
@@ -44,6 +46,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "bare_json_call",
     kind: "defect",
+    causedBy: "server or model",
     title: "A tool call came as plain JSON text",
     cause: "The parser probably waits for a wrapper that the model does not write.",
     advice: "Check that the chat template and the tool parser both belong to this model.",
@@ -67,6 +70,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "marker_residue",
     kind: "note",
+    causedBy: "server",
     title: "Call markup left beside a parsed call",
     cause: "The parser probably consumed only part of the block.",
     advice: "Upgrade the tool parser: users see the leftover text.",
@@ -76,6 +80,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "kimi_history_ids",
     kind: "defect",
+    causedBy: "server",
     title: "Earlier call ids are not in Kimi's form",
     cause: "Moonshot rewrites such ids to functions.NAME:N, and this vendor probably does not.",
     advice: "Rewrite the ids of earlier calls before the chat template is applied.",
@@ -90,6 +95,8 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "tool_choice_ignored",
     kind: "defect",
+    causedBy: "server",
+    ignores: "option",
     title: "tool_choice was ignored",
     cause: "The parameter is probably accepted but not enforced.",
     advice: "Turn on constrained decoding for tool_choice, or reject the parameter.",
@@ -113,6 +120,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "finish_stop_with_calls",
     kind: "defect",
+    causedBy: "server",
     title: 'Tool calls with finish "stop"',
     cause: "The finish reason is probably not mapped.",
     advice: 'Send finish "tool_calls": agents that go by it never run these calls.',
@@ -125,6 +133,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "finish_calls_without_calls",
     kind: "defect",
+    causedBy: "server",
     title: 'Finish "tool_calls" with no call',
     cause: "The reason was probably set though parsing gave nothing.",
     advice: "Look for errors of the tool parser in the server's log.",
@@ -134,6 +143,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "call_id_missing",
     kind: "defect",
+    causedBy: "server",
     title: "A call has no id",
     cause: "A compatibility layer probably builds the calls.",
     advice: "Give each call an id: clients match results to calls by it.",
@@ -150,6 +160,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "call_id_duplicate",
     kind: "defect",
+    causedBy: "server",
     title: "Two calls share an id",
     cause: "The id is probably made for each reply or each tool, and not for each call.",
     advice: "Give each call an id of its own: clients match results to calls by it.",
@@ -170,6 +181,7 @@ export const LOST_CALLS: Fault[] = [
   {
     id: "empty_reply",
     kind: "defect",
+    causedBy: "server or model",
     title: "An empty reply",
     cause: "A parser probably ate the output, or the upstream failed silently.",
     advice: "If tokens were counted, run the request without the parsers to see what the model wrote.",

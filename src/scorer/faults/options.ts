@@ -12,6 +12,8 @@ import { foundIn } from "./place.js";
 export const ignored = (id: FaultId, option: string): FaultInfo => ({
   id,
   kind: "defect",
+  causedBy: "server",
+  ignores: "option",
   title: `${option} was ignored`,
   cause: "The option is probably accepted, and not passed on or not implemented.",
   advice: `Pass ${option} on to the engine, or reject requests that have it.`,

@@ -5,6 +5,7 @@ export const PROBES: Fault[] = [
   {
     id: "param_not_enforced",
     kind: "defect",
+    causedBy: "server",
     title: "A wrong parameter value was accepted",
     cause: "The parameter is not fixed. Open engines often allow any value by policy.",
     advice: "For a Kimi model, have the gateway answer 400. For other models this is expected.",
@@ -14,6 +15,7 @@ export const PROBES: Fault[] = [
   {
     id: "param_default_refused",
     kind: "defect",
+    causedBy: "server",
     title: "A default parameter value was refused",
     cause: "If the probe without a parameter fails too, the thinking dialect is probably the wrong one.",
     advice: "Read the vendor's message, and record only its dialect with --subset.",
@@ -25,6 +27,7 @@ export const PROBES: Fault[] = [
   {
     id: "param_rejected_422",
     kind: "note",
+    causedBy: "server",
     title: "A wrong value was refused with 422",
     cause: "The server's framework probably answers 422 to any invalid field.",
     advice: "Answer 400: only that counts as a rejection.",

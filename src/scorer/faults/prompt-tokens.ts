@@ -39,6 +39,7 @@ export const PROMPT_TOKENS: TokenFault[] = [
   {
     id: "prompt_truncated",
     kind: "defect",
+    causedBy: "server",
     title: "Long prompts are cut",
     cause: "The context window is probably small, and requests are trimmed silently.",
     advice: "Raise the context length, or reject requests that do not fit.",
@@ -60,6 +61,8 @@ export const PROMPT_TOKENS: TokenFault[] = [
   {
     id: "history_reasoning_dropped",
     kind: "defect",
+    causedBy: "server",
+    ignores: "prompt",
     title: "Earlier reasoning does not reach the model",
     cause: "The gateway probably strips reasoning from the history.",
     advice: "Pass reasoning_content of earlier turns to the chat template.",
@@ -76,6 +79,8 @@ export const PROMPT_TOKENS: TokenFault[] = [
   {
     id: "template_mismatch",
     kind: "defect",
+    causedBy: "server",
+    isOwnFinding: true,
     title: "Prompts cost other tokens than at the baseline",
     cause: "The chat template or tokenizer is probably not the baseline's.",
     advice: "Compare both with the model's own, and look for a system prompt that the vendor adds.",

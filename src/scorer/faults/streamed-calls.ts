@@ -13,6 +13,7 @@ export const STREAMED_CALLS: Fault[] = [
   {
     id: "delta_index_missing",
     kind: "defect",
+    causedBy: "server",
     title: "A streamed call has no index",
     cause: "A compatibility layer probably builds the deltas.",
     advice: "Put index on every call delta: clients join fragments by it.",
@@ -21,6 +22,7 @@ export const STREAMED_CALLS: Fault[] = [
   {
     id: "delta_index_reused",
     kind: "defect",
+    causedBy: "server",
     title: "Several streamed calls share an index",
     cause: "The index is probably constant, or reset for each chunk.",
     advice: "Number the calls through the whole reply: clients merge those that share an index.",
@@ -29,6 +31,7 @@ export const STREAMED_CALLS: Fault[] = [
   {
     id: "delta_name_repeated",
     kind: "note",
+    causedBy: "server",
     title: "A call's name is streamed more than once",
     cause: "The server probably fills in the name on every delta.",
     advice: "Send the name once: clients that append get it doubled.",
@@ -37,6 +40,7 @@ export const STREAMED_CALLS: Fault[] = [
   {
     id: "delta_id_churn",
     kind: "note",
+    causedBy: "server",
     title: "A call's id changes while it streams",
     cause: "The id is probably made anew for each chunk.",
     advice: "Send the id once, with the name.",
@@ -45,6 +49,7 @@ export const STREAMED_CALLS: Fault[] = [
   {
     id: "delta_args_resent",
     kind: "defect",
+    causedBy: "server",
     title: "Streamed arguments are sent again and again",
     cause: "Snapshots are probably sent as deltas.",
     advice: "Send only the new part of the arguments in each delta.",

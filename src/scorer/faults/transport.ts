@@ -12,6 +12,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "error_in_200",
     kind: "defect",
+    causedBy: "server",
     title: "An error inside a successful response",
     cause: "The status was probably sent before the failure happened.",
     advice: "Read the inner code. Clients take such a reply for a success and do not retry.",
@@ -20,6 +21,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "stream_cut",
     kind: "defect",
+    causedBy: "server",
     title: "The reply was cut off",
     cause: "A proxy probably timed out, or the engine crashed.",
     advice: "Compare the time of the cut with the proxy's time-outs, and look in the engine's log.",
@@ -28,6 +30,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "unreadable_reply",
     kind: "defect",
+    causedBy: "server",
     title: "The reply is not in the declared format",
     cause: "A gateway probably wraps the response, or the address is not the API's.",
     advice: "Check the address, and look at the body with `show --raw`.",
@@ -36,6 +39,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "tools_not_enabled",
     kind: "defect",
+    causedBy: "server",
     title: "Tool calling is switched off",
     cause: "The engine was probably started without tool support.",
     advice:
@@ -48,6 +52,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "tool_use_failed",
     kind: "defect",
+    causedBy: "server or model",
     title: "The server threw away a tool call",
     cause:
       "The model probably wrote a call that the server could not parse or validate, and decoding is not constrained.",
@@ -58,6 +63,7 @@ export const TRANSPORT: Fault[] = [
     id: "request_failed",
     isFallback: true,
     kind: "defect",
+    causedBy: "server",
     title: "The request failed",
     cause: "The vendor may be overloaded or unreachable. A 4xx may be the request's own fault.",
     advice: "Read the vendor's message, mend the cause, and send these again with `record --redo`.",
@@ -76,6 +82,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "block_sequence_broken",
     kind: "defect",
+    causedBy: "server",
     title: "A stream's blocks are out of order",
     cause: "The translation from chat chunks probably loses track of the open block.",
     advice: "Start each block once, before its deltas, and close it: the official SDKs throw otherwise.",
@@ -84,6 +91,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "delta_content_resent",
     kind: "defect",
+    causedBy: "server",
     title: "Streamed text is sent again and again",
     cause: "Snapshots are probably sent as deltas.",
     advice: "Send only the new part of the text in each delta.",
@@ -93,6 +101,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "usage_inconsistent",
     kind: "defect",
+    causedBy: "server",
     title: "The token counts do not add up",
     cause: "A gateway probably does its own accounting.",
     advice: "Pass on the engine's usage: clients size their context by it.",
@@ -111,6 +120,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "finish_reason_missing",
     kind: "note",
+    causedBy: "server",
     title: "No finish reason",
     cause: "A gateway probably drops the last chunk.",
     advice: "Pass finish_reason on: without it a client cannot tell a whole reply from a cut one.",
@@ -120,6 +130,7 @@ export const TRANSPORT: Fault[] = [
   {
     id: "content_filtered",
     kind: "note",
+    causedBy: "server",
     title: "The vendor's filter ended the reply",
     cause: "The vendor probably filters prompts or replies.",
     advice: "Read the prompt, and ask the vendor which filter applies.",

@@ -6,6 +6,7 @@ import type { FaultInfo } from "./fault.js";
 export const USAGE_INFLATED: FaultInfo = {
   id: "usage_inflated",
   kind: "defect",
+  causedBy: "server",
   title: "More output tokens are billed than the text takes",
   cause: "The vendor's accounting is probably wrong, and you pay for it.",
   advice: "Count the reply with the model's tokenizer, and ask the vendor for the difference.",
