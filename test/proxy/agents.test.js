@@ -1,53 +1,11 @@
-import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { expect, test } from "vitest";
 import { bodyOf, WRITERS } from "../../scripts/scripted/responses.mjs";
-import { engine } from "../support/engine.js";
-import { lacks, ROOT, read, readJson, run } from "../support/index.js";
-import { scorePaths } from "../support/scoring.js";
+import { ROOT, read, readJson, run } from "../support/index.js";
 import { call, completion, WEATHER } from "../support/traces.js";
 import { vendor } from "../support/vendor.js";
+import { apiKey, captureEveryWay } from "./sdks.js";
 import { proxy } from "./support.js";
-
-const apiKey = "synthetic-key-0123456789";
-
-/** The text of a reply in each API, whole and streamed, as the official SDKs read it. */
-async function askInEveryWay(baseURL, anthropicUrl = baseURL) {
-  const openai = new OpenAI({ baseURL, apiKey, maxRetries: 0 });
-  const anthropic = new Anthropic({ baseURL: anthropicUrl, apiKey, maxRetries: 0 });
-  const chat = { model: "m", max_tokens: 8, messages: [{ role: "user", content: "Hello?" }] };
-  const input = { model: "m", max_output_tokens: 8, input: "Hello?" };
-  const textOf = (parts) => parts.map(({ text }) => text ?? "").join("");
-  const completions = [
-    await openai.chat.completions.create(chat),
-    await openai.chat.completions.stream(chat).finalChatCompletion(),
-  ];
-  const messages = [
-    await anthropic.messages.create(chat),
-    await anthropic.messages.stream(chat).finalMessage(),
-  ];
-  const whole = await openai.responses.create(input);
-  let streamedText = "";
-  for await (const { type, delta } of await openai.responses.create({ ...input, stream: true }))
-    if (type === "response.output_text.delta") streamedText += delta;
-  return [
-    ...completions.map(({ choices }) => choices[0].message.content ?? ""),
-    ...messages.map(({ content }) => textOf(content)),
-    whole.output_text,
-    streamedText,
-  ];
-}
-
-async function captureEveryWay(upstreamUrl) {
-  const { baseUrl, stop, path } = await proxy(upstreamUrl);
-  const texts = await askInEveryWay(baseUrl);
-  const { traces } = await stop();
-  expect(traces.map(({ format, error }) => error ?? format)).toEqual(
-    ["openai", "anthropic", "responses"].flatMap((format) => [format, format]),
-  );
-  expect(read(path)).not.toContain(apiKey);
-  return { texts, outcomes: (await scorePaths([path])).verdicts.map(({ outcome }) => outcome) };
-}
 
 test("both official SDKs work with the printed base URL", async () => {
   const formats = {
@@ -61,14 +19,6 @@ test("both official SDKs work with the printed base URL", async () => {
     texts: Array(6).fill("Fine."),
     outcomes: Array(6).fill("ok"),
   });
-});
-
-test.skipIf(lacks.llama)("llama-server tells the SDKs the same through the proxy as without it", async () => {
-  const baseUrl = await engine("--temp", "0", "--no-cache-prompt", "--reasoning-format", "none");
-  const { texts, outcomes } = await captureEveryWay(baseUrl);
-  expect(texts).not.toContain("");
-  expect(texts).toEqual(await askInEveryWay(baseUrl, new URL(baseUrl).origin));
-  expect(outcomes).toEqual(Array(6).fill("ok"));
 });
 
 async function runAgent(baseURL, city) {

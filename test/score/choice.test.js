@@ -1,13 +1,11 @@
-import { execFileSync } from "node:child_process";
-import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { record } from "../../src/index.js";
 import { seededRandom } from "../../src/scorer/stats/resample.js";
-import { engine } from "../support/engine.js";
-import { folder, LLAMA_SERVER, lacks, read, run, shared } from "../support/index.js";
+import { folder, read, run } from "../support/index.js";
 import { scoreLines, scorePaths, times } from "../support/scoring.js";
 import { call, completion, trace } from "../support/traces.js";
 import { refusal, vendor } from "../support/vendor.js";
+import { compared } from "./fingerprint.js";
 
 const acme = async (lines, options) => (await scoreLines(lines, options)).vendors.acme;
 const against = (lines, options) => acme(lines, { baseline: "official", ...options });
@@ -57,12 +55,6 @@ describe("output distance", () => {
       const message = { [field]: random() < 0.5 ? first : "b" };
       return JSON.stringify({ choices: [{ message, logprobs: listed, finish_reason: "length" }] });
     };
-  async function compared(urls, loops = 5) {
-    const out = folder();
-    for (const [name, baseUrl] of Object.entries(urls))
-      await record("fingerprint", { baseUrl, model: "m", vendor: name, out, loops });
-    return (await scorePaths([out], { baseline: "official" })).vendors;
-  }
 
   test.each([
     [{}, {}, "same", "logprobs", "pass"],
@@ -117,21 +109,6 @@ describe("output distance", () => {
     expect((await compared({ official: baseUrl, acme: baseUrl }, 1)).acme.reasons).toEqual([
       expect.stringContaining("cannot tell"),
     ]);
-  });
-
-  test.skipIf(lacks.llama)("on llama-server a second run is the same, and Q4_0 differs", async () => {
-    const quantised = join(folder(), "q4.gguf");
-    execFileSync(
-      join(dirname(LLAMA_SERVER), "llama-quantize"),
-      [shared("engine/tiny.gguf"), quantised, "Q4_0"],
-      { stdio: "ignore" },
-    );
-    const official = await engine();
-    const vendors = await compared({ official, again: official, quantised: await engine("-m", quantised) });
-    const [again, other] = [vendors.again, vendors.quantised].map(
-      ({ comparison }) => comparison.metrics.output_distance,
-    );
-    expect([again.status, other.status]).toEqual(["same", "differs"]);
   });
 });
 

@@ -1,7 +1,5 @@
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engine } from "../support/engine.js";
-import { folder, lacks, run, shared } from "../support/index.js";
+import { folder } from "../support/index.js";
 import { scoreLines, scorePaths, times } from "../support/scoring.js";
 import { call, completion, trace } from "../support/traces.js";
 
@@ -56,20 +54,6 @@ describe("defects count", () => {
     );
     expect((await acme(lines)).reasons[0]).toContain("96.97%, below the threshold of 97%");
   });
-
-  test.skipIf(lacks.llama)(
-    "llama-server without its parser fails, with that as the first cause",
-    async () => {
-      const cwd = folder();
-      const baseUrl = await engine("--skip-chat-parsing");
-      await run(
-        ["record", shared("engine/suite.jsonl"), "--base-url", baseUrl, "--model", "m", "--vendor", "acme"],
-        { cwd },
-      );
-      const { vendors } = await scorePaths([join(cwd, "traces")]);
-      expect([vendors.acme.verdict, vendors.acme.causes[0]]).toEqual(["fail", "markup_in_content"]);
-    },
-  );
 });
 
 describe("thresholds", () => {

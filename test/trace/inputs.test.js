@@ -6,11 +6,9 @@ import { describe, expect, test } from "vitest";
 import { minify, textAt } from "../../src/base/json-text.js";
 import { naturalOrder } from "../../src/base/text.js";
 import { fastParse } from "../../src/formats/trace/fast-parse.js";
-import { launch } from "../support/browser.js";
-import { folder, jsonl, lacks, read } from "../support/index.js";
+import { folder, jsonl } from "../support/index.js";
 import { scoreLines, scorePaths, times } from "../support/scoring.js";
-import { completion, streamed, trace } from "../support/traces.js";
-import { refusal, vendor } from "../support/vendor.js";
+import { completion, trace } from "../support/traces.js";
 
 const scoreFiles = (files, options) => scorePaths([folder(files)], options);
 const samplesOf = ({ verdicts }) =>
@@ -159,40 +157,6 @@ describe("HAR", () => {
       "a.har": har(entry("a.test", "x", 200, "")).slice(0, -30),
     });
     expect(report.unreadable.listed[0].problem).toContain("HAR file is cut");
-  });
-
-  test.skipIf(lacks.chromium)("captured from Chromium, it scores without its credentials", async () => {
-    const key = "sk-0123456789abcdef";
-    const { origin } = await vendor(({ body, headers }) => {
-      if (!body) return { headers: { "content-type": "text/html" }, body: "<p>Chat</p>" };
-      if (body.model === "gone") return refusal(401, `Bad key: ${headers.authorization}`);
-      return body.stream
-        ? { headers: { "content-type": "text/event-stream" }, body: streamed("雪 falls") }
-        : completion("Fine.");
-    });
-    const path = join(folder(), "capture.har");
-    const browser = await launch();
-    try {
-      const context = await browser.newContext({ recordHar: { path } });
-      const page = await context.newPage();
-      await page.goto(origin);
-      for (const [i, extra] of [{}, { stream: true }, { model: "gone" }].entries()) {
-        const init = {
-          method: "POST",
-          headers: { authorization: `Bearer ${key}` },
-          body: JSON.stringify(trace({ id: i, request: extra }).request.body),
-        };
-        await page.evaluate(async (sent) => (await fetch("/v1/chat/completions", sent)).text(), init);
-      }
-      await context.close();
-    } finally {
-      await browser.close();
-    }
-    const { verdicts, vendors } = await scorePaths([path]);
-    expect(Object.keys(vendors)).toEqual([new URL(origin).host]);
-    expect(verdicts.map(({ outcome }) => outcome).sort()).toEqual(["error", "ok", "ok"]);
-    expect(read(path)).toContain(key);
-    expect(JSON.stringify(verdicts)).toMatch(/Bad key: Bearer \[redacted]/);
   });
 });
 

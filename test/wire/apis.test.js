@@ -9,7 +9,6 @@ import { findSources } from "../../src/formats/import/sources.js";
 import { decodeReply } from "../../src/formats/wire/decode.js";
 import { promptOf } from "../../src/formats/wire/read-prompt.js";
 import { diff, record, scoreTraces, writeReport } from "../../src/index.js";
-import { engine } from "../support/engine.js";
 import { folder, lacks, read, readJsonl, run, shared, start } from "../support/index.js";
 import { judged, passes, scorePaths } from "../support/scoring.js";
 import { call, completion, tool, trace, WEATHER } from "../support/traces.js";
@@ -350,34 +349,3 @@ describe.skipIf(lacks.shared)("real exchanges", () => {
     },
   );
 });
-
-test.skipIf(lacks.llama)(
-  "llama-server answers smoke through all three APIs, and the recordings pair",
-  async () => {
-    const [baseUrl, out] = [await engine("-n", "32"), folder()];
-    for (const api of APIS) {
-      for (const stream of [false, true]) {
-        const extraBody = { [api === "responses" ? "max_output_tokens" : "max_tokens"]: 32 };
-        await record("smoke", {
-          api,
-          vendor: `${api}-${stream}`,
-          stream,
-          baseUrl,
-          model: "tiny",
-          out,
-          extraBody,
-        });
-      }
-    }
-    const { vendors, verdicts } = await scorePaths([out], { baseline: "openai-false" });
-    expect(verdicts.filter(({ status }) => status === 400 || status === 404)).toEqual([]);
-    for (const { comparison, notes, faults } of Object.values(vendors).slice(1)) {
-      expect([comparison.paired, notes, faults.unreadable_reply, faults.stream_cut]).toEqual([
-        41,
-        [],
-        undefined,
-        undefined,
-      ]);
-    }
-  },
-);
