@@ -12,6 +12,8 @@ export interface Expectation {
   json?: Json;
   reasoning?: boolean;
   finish?: Ending;
+  strict_stream?: true;
+  cached?: true;
   refused?: boolean;
   prompt_tokens?: { equals?: number } & TokenRelation;
 }
