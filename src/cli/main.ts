@@ -2,10 +2,11 @@
 import { Command, CommanderError } from "commander";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
 import { VERSION } from "../base/package.js";
+import { addFetch } from "./flags/fetching.js";
 import { addDiff, addReplay, addShow } from "./flags/inspecting.js";
 import { addJudge, addReview } from "./flags/opinions.js";
 import { addProxy, addRecord, addVerify } from "./flags/recording.js";
-import { addFetch, addJobCommands, addScore } from "./flags/scoring.js";
+import { addJobCommands, addScore } from "./flags/scoring.js";
 import { EXIT, warn } from "./terminal.js";
 
 // A reader that has seen enough, such as `head`, must not stop a recording or leave half a report.
