@@ -296,6 +296,7 @@ test("every fault of a single trace has a case here", () => {
     "special_token_leak",
     "counted_by_rule",
     "seed_ignored",
+    "request_form_refused",
     "prompt_part_dropped",
     "model_changed",
     "usage_inflated",

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compileAnswerPath } from "../../src/formats/wire/answer-path.js";
+import { writtenTextOf } from "../../src/formats/wire/reply.js";
 import { judged } from "../support/scoring.js";
 import { call, completion, delta, events, streamed } from "../support/traces.js";
 
@@ -197,5 +198,38 @@ describe("custom", () => {
     ["$.a[?(@.k in ['x'])]", "||"],
   ])("Jayway's %s gets its equivalent", (path, advice) => {
     expect(() => compileAnswerPath(path)).toThrow(advice);
+  });
+});
+
+describe("the text that the model wrote", () => {
+  const TOKENS = [
+    { token: "a" },
+    { token: "a" },
+    { token: "a" },
+    { token: "\ufffd", bytes: [0xe9, 0x9b] },
+    { token: "\ufffd", bytes: [0xaa] },
+  ];
+  const chunk = (content, index = 0) => ({ choices: [{ index, delta: {}, logprobs: { content } }] });
+  const item = { type: "message", content: [{ type: "output_text", text: "b", logprobs: TOKENS }] };
+  const response = { status: "completed", output: [item] };
+  const textDelta = (token) => ({ type: "response.output_text.delta", logprobs: [token] });
+  const completed = { type: "response.completed", response };
+
+  test.each([
+    [
+      "a whole chat reply",
+      "openai",
+      JSON.stringify({ choices: [{ message: {}, logprobs: { content: TOKENS } }] }),
+    ],
+    ["a chat stream", "openai", events(chunk(TOKENS, 1), ...TOKENS.map((token) => chunk([token])), "[DONE]")],
+    ["a whole response", "responses", JSON.stringify(response)],
+    ["a response's deltas", "responses", events(...TOKENS.map(textDelta), completed)],
+    ["a response's last event", "responses", events(completed)],
+  ])("is spelled by the tokens of %s", (_, format, body) => {
+    expect(writtenTextOf(replyTo(body, { format }))).toBe("aaa雪");
+  });
+
+  test("is unknown without log-probabilities", () => {
+    expect(writtenTextOf(replyTo(completion("a")))).toBeUndefined();
   });
 });

@@ -1,5 +1,5 @@
 import type { Json } from "../../base/json.js";
-import { asArray, asObject } from "../../base/json.js";
+import { asArray, asNumber, asObject, asString } from "../../base/json.js";
 
 export type Outcome = "ok" | "rejected" | "error";
 
@@ -61,8 +61,8 @@ export interface Decoded {
   /** Absent where the API has no such thing. */
   choices?: number;
   hasLogprobs?: boolean;
-  /** The entry of the first token in the log-probabilities, as it came. */
-  firstLogprobs?: Json;
+  /** The first choice's log-probabilities as they came, one entry for each token. */
+  logprobs?: Json[];
   /** How a stream's blocks are out of order. */
   brokenSequence?: string;
   /** Whether a stream sent the whole text so far in each delta. */
@@ -104,7 +104,7 @@ export function nothingDecoded(problem?: Problem): Decoded {
     id: undefined,
     choices: undefined,
     hasLogprobs: undefined,
-    firstLogprobs: undefined,
+    logprobs: undefined,
     brokenSequence: undefined,
     isContentResent: undefined,
     firstOutput: undefined,
@@ -151,9 +151,29 @@ export function areSnapshots(pieces: string[]): boolean {
   return grows && last !== texts[0] && new Set(last).size > 1;
 }
 
+export function addLogprobs(decoded: Decoded, entries: Json | undefined): void {
+  if (!Array.isArray(entries) || entries.length === 0) return;
+  decoded.hasLogprobs = true;
+  decoded.logprobs ??= [];
+  for (const entry of entries) decoded.logprobs.push(entry);
+}
+
+/** The text that the log-probability tokens spell: what the model wrote, before any parser changed it. */
+export function writtenTextOf({ logprobs }: Pick<Decoded, "logprobs">): string | undefined {
+  // A token may hold only part of a character, so the bytes are joined before they are decoded.
+  const pieces = logprobs
+    ?.map(asObject)
+    .map(({ bytes, token }) =>
+      Array.isArray(bytes) && bytes.length > 0
+        ? Buffer.from(bytes.map((byte) => asNumber(byte) ?? 0))
+        : Buffer.from(asString(token) ?? ""),
+    );
+  return pieces && Buffer.concat(pieces).toString();
+}
+
 /** The log-probability of each token that could have come first. */
-export function topTokensOf({ firstLogprobs }: Decoded): { token: string; logprob: number }[] {
-  const first = asObject(firstLogprobs);
+export function topTokensOf({ logprobs }: Decoded): { token: string; logprob: number }[] {
+  const first = asObject(logprobs?.[0]);
   return [first, ...asArray(first.top_logprobs).map(asObject)].flatMap(({ token, bytes, logprob }) =>
     // Pieces of a character all have one text. OpenAI and vLLM write -9999 for a token that they did not rank.
     typeof token === "string" && typeof logprob === "number" && logprob > -9999

@@ -5,6 +5,16 @@ import { ignored } from "./options.js";
 
 export const SEED_IGNORED = ignored("seed_ignored", "seed");
 
+export const REQUEST_FORM_REFUSED: FaultInfo = {
+  id: "request_form_refused",
+  kind: "defect",
+  causedBy: "server",
+  title: "A form of request that clients send is refused",
+  cause:
+    "The gateway or the chat template probably does not know this form. The same request without it works.",
+  advice: "Upgrade the server or its chat template, or put a gateway in front that converts this form.",
+};
+
 export const PROMPT_PART_DROPPED: FaultInfo = {
   id: "prompt_part_dropped",
   kind: "defect",

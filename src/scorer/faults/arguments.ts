@@ -66,6 +66,7 @@ export const ARGUMENTS: Fault[] = [
   diagnosed({
     id: "empty_args",
     causedBy: "server or model",
+    isMechanical: true,
     title: "Empty arguments",
     cause: "The stream parser probably assumes one token a delta.",
     advice: "Try without streaming and without speculative decoding, and upgrade the parser.",
@@ -73,6 +74,7 @@ export const ARGUMENTS: Fault[] = [
   diagnosed({
     id: "joined_args",
     causedBy: "server",
+    isMechanical: true,
     title: "Several calls' arguments joined in one",
     cause: "Parallel calls were probably merged.",
     advice: "Give each call its own entry and index.",
@@ -80,6 +82,7 @@ export const ARGUMENTS: Fault[] = [
   diagnosed({
     id: "truncated_args",
     causedBy: "server or model",
+    isMechanical: true,
     title: "Unfinished arguments",
     cause: 'The parser probably lost the end, or finish "length" was relabelled.',
     advice: "Compare the completion tokens with the cap, and try without streaming.",
@@ -87,6 +90,7 @@ export const ARGUMENTS: Fault[] = [
   diagnosed({
     id: "double_encoded_args",
     causedBy: "server or model",
+    isMechanical: true,
     title: "Arguments encoded twice",
     cause: "They were probably serialised twice, often by the chat template.",
     advice: "Decode the arguments of earlier calls before the template's tojson sees them.",
@@ -94,6 +98,7 @@ export const ARGUMENTS: Fault[] = [
   diagnosed({
     id: "wrapped_args",
     causedBy: "server or model",
+    isMechanical: true,
     title: "Arguments wrapped in an extra key",
     cause: "The history was probably encoded in the wrong type, and the model copies it.",
     advice: "Check how the chat template renders earlier calls.",
@@ -101,6 +106,7 @@ export const ARGUMENTS: Fault[] = [
   diagnosed({
     id: "stringified_value",
     causedBy: "server or model",
+    isMechanical: true,
     title: "Numbers, flags or lists sent as strings",
     cause: "The tool parser is probably not resolving anyOf, oneOf or $ref.",
     advice: "Upgrade the tool parser to one that takes types from the whole schema.",
@@ -108,6 +114,7 @@ export const ARGUMENTS: Fault[] = [
   diagnosed({
     id: "overcoerced_value",
     causedBy: "server or model",
+    isMechanical: true,
     title: "Strings sent as numbers, flags or null",
     cause: "The tool parser probably guesses types.",
     advice: "Upgrade the tool parser to one that takes types from the schema.",

@@ -111,6 +111,7 @@ export const DECODING: Fault[] = [
     id: "replacement_chars",
     kind: "defect",
     causedBy: "server or model",
+    isMechanical: true,
     title: "Broken characters in the reply",
     cause: "Tokens are probably decoded one at a time, which splits characters.",
     advice: "Decode incrementally, and hold back bytes until they make a character.",

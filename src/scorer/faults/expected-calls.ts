@@ -22,6 +22,7 @@ export const parallelCallDropped: Fault = {
   id: "parallel_call_dropped",
   kind: "defect",
   causedBy: "server or model",
+  isMechanical: true,
   title: "One of several calls is missing",
   cause: "The parser probably keeps only one block of call markup.",
   advice: "Upgrade the tool parser, and check that parallel calls are not switched off.",
@@ -43,6 +44,7 @@ export const argsValueChanged: Fault = {
   id: "args_value_changed",
   kind: "defect",
   causedBy: "server or model",
+  isMechanical: true,
   title: "An argument's value was changed on the way",
   cause:
     "An XML-style tool parser probably trims, converts or unescapes values. Edits to files are corrupted silently.",

@@ -15,6 +15,8 @@ export interface FaultInfo {
   isFallback?: true;
   /** The fault is reported as a finding of its own, and is no part of `defect_rate`. */
   isOwnFinding?: true;
+  /** A lost call, or a change to a value that a program would make. A correct control then points to the server. */
+  isMechanical?: true;
   title: string;
   /** From a trace alone a cause is likely, not proven, and is worded so. */
   cause: string;
@@ -23,6 +25,12 @@ export interface FaultInfo {
 
 export interface Finding {
   evidence: string;
+  /** What tells this problem from others with the same fault id. It is short, and the same in each sample. */
+  variant?: string;
+  /** Replaces the fault's advice, where this variant needs other advice. */
+  advice?: string;
+  /** Replaces the fault's `causedBy`, where this sample shows more about who caused it. */
+  causedBy?: FaultInfo["causedBy"];
   /** Where the offending text stands, for the report to mark. */
   at?: ReplyPlace;
   /** The start of that text. A detector sets it only for a text that is in no part, such as a think tag. */

@@ -5,6 +5,7 @@ export type FaultId =
   | "unreadable_reply"
   | "tools_not_enabled"
   | "tool_use_failed"
+  | "request_form_refused"
   | "request_failed"
   | "block_sequence_broken"
   | "delta_content_resent"

@@ -3,7 +3,7 @@ import { isProbe } from "../../formats/labels/check-types.js";
 import type { Exchange } from "../checks/check.js";
 import { asksFor, CHECKS, type CheckResults } from "../checks/index.js";
 import { paramCompliance } from "../checks/param-compliance.js";
-import { MODEL_CHANGED, PROMPT_PART_DROPPED, SEED_IGNORED } from "./across-samples.js";
+import { MODEL_CHANGED, PROMPT_PART_DROPPED, REQUEST_FORM_REFUSED, SEED_IGNORED } from "./across-samples.js";
 import { ARGUMENTS, toolSchemaInvalid } from "./arguments.js";
 import { BUDGET } from "./budget.js";
 import { DECODING } from "./decoding.js";
@@ -43,6 +43,7 @@ const IN_REPLIES = [...LOST_CALLS, ...STREAMED_CALLS, ...ARGUMENTS, ...DECODING,
 
 /** In the order of their rank as a root cause. */
 export const FAULTS: FaultInfo[] = [
+  REQUEST_FORM_REFUSED,
   ...TRANSPORT,
   ...BUDGET,
   ...OPTIONS,
@@ -59,6 +60,10 @@ export const FAULTS: FaultInfo[] = [
 
 const BY_ID = new Map(FAULTS.map((fault) => [fault.id, fault]));
 export const faultInfo = (id: FaultId) => BY_ID.get(id) as FaultInfo;
+
+/** Who can have caused a fault in one sample. */
+export const causerOf = (found: Pick<FoundFault, "id" | "causedBy">) =>
+  found.causedBy ?? faultInfo(found.id).causedBy;
 
 export const isDefect = (id: FaultId) => faultInfo(id).kind === "defect";
 
@@ -102,9 +107,12 @@ export function findFaults(exchange: Exchange, standard: CheckResults, ruled: Ch
     (result) => result && !result.passed,
   );
   if (miss && named.length === 0) named.push({ id: COUNTED_BY_RULE.id, evidence: miss.reason ?? "" });
-  return named.map(({ id, evidence, at, mark }) => ({
+  return named.map(({ id, evidence, variant, advice, causedBy, at, mark }) => ({
     id,
     evidence: clip(evidence, 400),
+    variant: variant && clip(variant, 120),
+    advice,
+    causedBy,
     mark: (at && openingOf(exchange.reply, at)) || mark,
     at,
   }));

@@ -37,8 +37,10 @@ function deltaWithin({ head, tail }: Envelope, text: string): Json | undefined {
 
 function envelopeOf(chunk: Json | undefined, text: string): Envelope | undefined {
   const [choice, other] = asArray(asObject(chunk).choices);
-  const { delta, index } = asObject(choice);
-  if (other !== undefined || (index ?? 0) !== 0 || !isObject(delta) || isTooDeep(chunk)) return undefined;
+  const { delta, index, logprobs } = asObject(choice);
+  // A token that repeats has the same log-probabilities again, and they must not be lost.
+  if (logprobs || other !== undefined || (index ?? 0) !== 0 || !isObject(delta) || isTooDeep(chunk))
+    return undefined;
   const written = JSON.stringify(delta);
   const start = text.indexOf(KEY + written) + KEY.length;
   const [head, tail] = [text.slice(0, start), text.slice(start + written.length)];

@@ -3,6 +3,7 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { innerError, type Payloads, wrongShape } from "../payloads.js";
 import type { FinalUsage } from "../reply.js";
 import {
+  addLogprobs,
   addReasoning,
   addUsage,
   areSnapshots,
@@ -36,8 +37,8 @@ export function decodeOpenAi({ streamed, values, done }: Payloads): Decoded {
     for (const each of choices) indexes.add(streamed ? (each.index ?? 0) : indexes.size);
     if (!choice) continue;
     const { content: odds, refusal: refusalOdds, tokens } = asObject(choice.logprobs);
-    decoded.hasLogprobs ||= asArray(odds).length + asArray(refusalOdds).length + asArray(tokens).length > 0;
-    decoded.firstLogprobs ??= asArray(odds)[0];
+    decoded.hasLogprobs ||= asArray(refusalOdds).length + asArray(tokens).length > 0;
+    addLogprobs(decoded, odds);
     if (streamed) pieces.push(textOf(asObject(choice.delta).content));
 
     decoded.finish = asString(choice.finish_reason) || decoded.finish;

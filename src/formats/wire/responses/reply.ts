@@ -4,7 +4,7 @@ import { BlockSequence } from "../block-sequence.js";
 import type { Payloads } from "../payloads.js";
 import { innerError, wrongShape } from "../payloads.js";
 import type { Decoded, FinalUsage } from "../reply.js";
-import { addReasoning, addUsage, areSnapshots, endingOf, nothingDecoded } from "../reply.js";
+import { addLogprobs, addReasoning, addUsage, areSnapshots, endingOf, nothingDecoded } from "../reply.js";
 import { textOf } from "../turns.js";
 import { callIn, reasoningIn } from "./items.js";
 
@@ -19,7 +19,11 @@ export function decodeResponse({ streamed, values }: Payloads): Decoded {
   if (!Array.isArray(output)) decoded.problem ??= wrongShape("no response with output", values[0]?.value);
 
   decoded.hasLogprobs ??= false;
+  const ofDeltas = decoded.logprobs;
+  decoded.logprobs = undefined;
   for (const item of asArray(output).map(asObject)) addItem(decoded, item);
+  // A stream may give its log-probabilities in the deltas, in the finished items, or in both.
+  decoded.logprobs = ofDeltas ?? decoded.logprobs;
   decoded.model = asString(model);
   decoded.id = asString(response.id);
   decoded.finish = asString(asObject(incomplete_details).reason ?? status) || undefined;
@@ -38,8 +42,7 @@ function addItem(decoded: Decoded, item: JsonObject): void {
     decoded.content += textOf(item.content);
     for (const { refusal, logprobs } of asArray(item.content).map(asObject)) {
       decoded.refusal = (decoded.refusal ?? "") + (asString(refusal) ?? "");
-      decoded.hasLogprobs ||= asArray(logprobs).length > 0;
-      decoded.firstLogprobs ??= asArray(logprobs)[0];
+      addLogprobs(decoded, logprobs);
     }
   }
 }
@@ -82,8 +85,7 @@ function assemble(events: Payloads["values"], decoded: Decoded): JsonObject {
       sequence.add(key, type);
       if (event.delta) decoded.firstOutput ??= text;
       if (type === "response.output_text.delta") pieces.push(asString(event.delta) ?? "");
-      decoded.hasLogprobs ||= asArray(event.logprobs).length > 0;
-      decoded.firstLogprobs ??= asArray(event.logprobs)[0];
+      addLogprobs(decoded, event.logprobs);
     } else if (/^response\.(completed|incomplete|failed)$/.test(type)) {
       final = { status: type.slice("response.".length), ...asObject(event.response) };
     }
