@@ -16,6 +16,16 @@ export interface Labels {
   feature?: string;
   /** One of several ways to put the same thing to a vendor, of which it need take only one. */
   form?: string;
+  /** The id of a case that asks for the same thing without the step under test. */
+  control?: string;
+  /** The one thing that this case has and its control lacks, such as "tools that are not functions". */
+  differs_by?: string;
+  /** The clients that send a request of this form. */
+  clients?: string[];
+  /** Set where a model can miss the case on a correct server. */
+  model_may_miss?: boolean;
+  /** Set on a request that only explains another case's miss. It is no part of a plan, and enters no rate. */
+  follow_up?: "control" | "again";
   thinking?: boolean;
   param_name?: string;
   test_value?: Json;

@@ -83,13 +83,14 @@ function withoutNulls(object: JsonObject): JsonObject {
 }
 
 function toLabels(given: JsonObject): Labels {
-  const { id, check_type, reference, messages, ...others } = withoutNulls(given);
+  const { id, check_type, reference, messages, control, ...others } = withoutNulls(given);
   return {
     id: String(id),
     check_type: check_type ? [check_type].flat().map(String) : undefined,
     ...others,
     feature: asString(given.feature) || undefined,
     form: asString(given.form) || undefined,
+    control: control?.toString(),
     test_value: given.test_value,
     reference: Array.isArray(reference) ? reference.map(String) : reference?.toString(),
     messages: Array.isArray(messages) ? messages : undefined,

@@ -8,6 +8,8 @@ import type { Decoded } from "./reply.js";
 export interface Api {
   /** Whether its requests hold a conversation and tools. For the others, the trace keeps the conversation. */
   isChat: boolean;
+  /** In a chat API: the field of a request that holds the conversation. */
+  turnsKey?: string;
   /** The options without which no request can be written. */
   needs: ("model" | "bodyTemplate" | "answerPath")[];
   /** What follows the base URL. */

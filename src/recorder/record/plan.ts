@@ -1,4 +1,3 @@
-import { InputError } from "../../base/errors.js";
 import { canonical } from "../../base/json.js";
 import { count, digest } from "../../base/text.js";
 import type { Labels, NewTrace, Trace } from "../../formats/trace/format.js";
@@ -79,37 +78,41 @@ export function addressWarning(earlier: Earlier, { url, secrets }: Endpoint): st
   );
 }
 
-/** Answers to different requests must not pool, so those that stay must be to the requests we would send. */
-export function requireSameRequests(workload: Workload, earlier: Earlier, options: SendOptions): void {
-  const { path, header, suite } = workload;
+/** The recorded cases whose answers stay in the recording. Follow-ups enter no rate, so they may differ. */
+function keptCases({ suite, header }: Workload, earlier: Earlier, { redo = [] }: SendOptions) {
   const cases = new Map(suite.map((testCase) => [testCase.labels.id, testCase]));
-  const labelsText = (labels: Labels) => canonical({ ...labels, messages: undefined, judged: undefined });
-  const relabelled: string[] = [];
-
-  for (const [id, { loops, labels }] of earlier.cases) {
+  return [...earlier.cases].flatMap(([id, { loops, labels }]) => {
     const testCase = cases.get(id);
-    const staying = [...loops.values()].filter(
-      ({ outcome }) => outcome && !options.redo?.some((each) => each === outcome),
+    const kept = [...loops.values()].filter(
+      ({ outcome }) => outcome && !redo.some((each) => each === outcome),
     );
     // A referee's file also keeps its verdicts on other replies.
-    if (staying.length === 0 || (!testCase && header.kind === "referee")) continue;
-    if (!testCase || staying.some(({ isCurrent }) => !isCurrent)) {
-      const what = testCase
-        ? "would differ from the one recorded"
-        : "is recorded, but no longer in the suite";
-      throw new InputError(
-        `${path}: the request of case ${JSON.stringify(id)} ${what}. The recording was made on ${dateOf(earlier.lastStartedAt)}. ` +
-          `To go on with it, use its suite, model, --api, --stream and --extra-body; ${NEW_RUN}.`,
-      );
-    }
-    if (labelsText(labels) !== labelsText(testCase.labels)) relabelled.push(id);
-  }
-  if (relabelled.length > 0) {
-    const which = `${count(relabelled.length, "case")}, such as ${JSON.stringify(relabelled[0])}`;
-    options.onWarning?.(
-      `${path}: the labels of ${which}, have changed. Traces keep those they were recorded with; ${NEW_RUN}.`,
-    );
-  }
+    if (kept.length === 0 || labels.follow_up || (!testCase && header.kind === "referee")) return [];
+    return { id, labels, testCase, isCurrent: kept.every(({ isCurrent }) => isCurrent) };
+  });
+}
+
+/** Answers to different requests must not pool. Says why a recording cannot be resumed, if it cannot. */
+export function findConflict(workload: Workload, earlier: Earlier, options: SendOptions): string | undefined {
+  const changed = keptCases(workload, earlier, options).find(({ isCurrent }) => !isCurrent);
+  if (!changed) return undefined;
+  const what = changed.testCase
+    ? "would differ from the one recorded"
+    : "is recorded, but no longer in the suite";
+  return (
+    `the request of case ${JSON.stringify(changed.id)} ${what}. The recording was made on ${dateOf(earlier.lastStartedAt)}. ` +
+    `To go on with it, use its suite, model, --api, --stream and --extra-body; ${NEW_RUN}.`
+  );
+}
+
+export function labelWarning(workload: Workload, earlier: Earlier, options: SendOptions): string | undefined {
+  const labelsText = (labels: Labels) => canonical({ ...labels, messages: undefined, judged: undefined });
+  const relabelled = keptCases(workload, earlier, options).filter(
+    ({ labels, testCase }) => testCase && labelsText(labels) !== labelsText(testCase.labels),
+  );
+  if (!relabelled[0]) return undefined;
+  const which = `${count(relabelled.length, "case")}, such as ${JSON.stringify(relabelled[0].id)}`;
+  return `the labels of ${which}, have changed. Traces keep those they were recorded with; ${NEW_RUN}.`;
 }
 
 export function dateOf(time: string | undefined): string {

@@ -1,4 +1,5 @@
 import { sum } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
 import { wrongProbesAdvice } from "../../formats/labels/check-types.js";
 import { openAppender } from "../../formats/trace/append.js";
@@ -8,7 +9,14 @@ import type { Suite } from "../suite/case.js";
 import { type Endpoint, openEndpoint } from "./endpoint.js";
 import { lock } from "./lock.js";
 import { type Recorded, requireUsableNumbers, type SendOptions } from "./options.js";
-import { addressWarning, requestComparer, requireSameRequests, tasksOf, type Workload } from "./plan.js";
+import {
+  addressWarning,
+  findConflict,
+  labelWarning,
+  requestComparer,
+  tasksOf,
+  type Workload,
+} from "./plan.js";
 import { type Earlier, readEarlier } from "./resume.js";
 import type { Selection } from "./select.js";
 import { expressible, select } from "./select.js";
@@ -27,10 +35,9 @@ export interface SuiteOptions extends SendOptions, Selection {
 }
 
 export async function recordSuite(suite: Suite, options: SuiteOptions): Promise<Recorded> {
-  const { out = "traces", loops = 1, limit, subsets, only, model } = options;
+  const { loops = 1, limit, subsets, only, model } = options;
   requireUsableNumbers(options);
-  const endpoint = await openEndpoint(options);
-  const vendor = runName({ name: options.vendor || endpoint.url.host, run: options.run });
+  const { endpoint, workload } = await openRecording(suite, options);
   const selected = expressible({ ...suite, cases: select(suite, options) }, options.api, options.onWarning);
   const withTools = endpoint.api.isChat ? [] : selected.filter(({ body }) => JSON.parse(body).tools);
   if (withTools.length > 0) {
@@ -40,23 +47,44 @@ export async function recordSuite(suite: Suite, options: SuiteOptions): Promise<
   }
 
   for (const advice of wrongProbesAdvice(suite.name, [model ?? ""])) options.onWarning?.(advice);
-  const path = tracePath(out, vendor, suite.name);
-  const header = { vendor, model, suite: suite.name };
   return recordWorkload(
-    { path, header, suite: suite.cases, cases: selected.slice(0, limit), loops },
+    { ...workload, cases: selected.slice(0, limit), loops },
     endpoint,
     options,
     (earlier) => {
       // Subsets and features that were begun before belong to the recording too.
-      const begun = [...earlier.cases.values()].map(({ labels }) => labels);
+      const begun = [...earlier.cases.values()]
+        .map(({ labels }) => labels)
+        .filter((labels) => !labels.follow_up);
       const allSubsets = subsets && new Set([...subsets, ...begun.map(({ subset }) => subset)]);
       const features = only && new Set([...only, ...begun.map(({ feature }) => feature)]);
-      const planned = suite.cases.filter(
+      const planned = select(suite, {}).filter(
         ({ labels }) => (allSubsets?.has(labels.subset) ?? true) && (features?.has(labels.feature) ?? true),
       );
       return { cases: expressible({ ...suite, cases: planned }, options.api).length, loops };
     },
   );
+}
+
+/** The endpoint and the file that these options mean. The workload has no cases to send yet. */
+export async function openRecording(
+  suite: Suite,
+  options: SuiteOptions,
+): Promise<{ endpoint: Endpoint; workload: Workload }> {
+  const { out = "traces", model, run } = options;
+  const endpoint = await openEndpoint(options);
+  const vendor = runName({ name: options.vendor || endpoint.url.host, run });
+  const header = { vendor, model, suite: suite.name };
+  const path = tracePath(out, vendor, suite.name);
+  return { endpoint, workload: { path, header, suite: suite.cases, cases: [], loops: 1 } };
+}
+
+/** Whether every answer that the recording keeps is to a request that these options would send today. */
+export async function canResume(suite: Suite, options: SuiteOptions): Promise<boolean> {
+  const { endpoint, workload } = await openRecording(suite, options);
+  const { path, header } = workload;
+  const earlier = await readEarlier(path, header.vendor, header.suite, requestComparer(workload, endpoint));
+  return !findConflict(workload, earlier, options);
 }
 
 /** Resumes a file: sends what it lacks of a workload. */
@@ -70,9 +98,10 @@ export async function recordWorkload(
   const release = options.dryRun ? undefined : await lock(path);
   try {
     const earlier = await readEarlier(path, header.vendor, header.suite, requestComparer(workload, endpoint));
-    requireSameRequests(workload, earlier, options);
-    const moved = addressWarning(earlier, endpoint);
-    if (moved) options.onWarning?.(`${path}: ${moved}`);
+    const conflict = findConflict(workload, earlier, options);
+    if (conflict) throw new InputError(`${path}: ${conflict}`);
+    for (const warning of [labelWarning(workload, earlier, options), addressWarning(earlier, endpoint)])
+      if (warning) options.onWarning?.(`${path}: ${warning}`);
     if (endpoint.shortKeyWarning) options.onWarning?.(`${header.vendor}: ${endpoint.shortKeyWarning}`);
     const tasks = tasksOf(workload, earlier, options);
     const samples = cases.length * loops;
@@ -98,7 +127,7 @@ export async function recordWorkload(
 
     const file = await openAppender(path);
     try {
-      const planned = { ...workload, header: { ...header, plan: planOf?.(earlier) } };
+      const planned = { ...workload, header: { ...header, plan: planOf?.(earlier) ?? header.plan } };
       const tally = await sendAll(tasks, planned, endpoint, file, options);
       file.sync();
       return { ...before, ...tally, stopped: tally.stopped ?? (file.wasCutShort() ? CUT_SHORT : undefined) };

@@ -16,7 +16,9 @@ export interface Selection {
   only?: string[];
 }
 
-export function select({ name, cases }: Suite, { subsets, only }: Selection): Suite["cases"] {
+/** Follow-ups are never selected: they are sent only after a miss. */
+export function select({ name, cases: all }: Suite, { subsets, only }: Selection): Suite["cases"] {
+  const cases = all.filter(({ labels }) => !labels.follow_up);
   const keep = (from: Case[], label: "subset" | "feature", flag: string, wanted?: string[]) => {
     const known = unique(cases.flatMap(({ labels }) => labels[label] ?? []));
     const unknown = wanted?.find((each) => !known.includes(each));
@@ -37,13 +39,14 @@ export function fieldsOf({ body, api: own }: Case, api: ApiName): Members {
   return own || !fromChat ? membersOf(body) : fromChat(membersOf(body));
 }
 
-/** The cases that an API can express. The others are left out, with a warning for each reason. */
+/** The cases that an API can express. The others are left out with a warning, unless they name another API. */
 export function expressible(
   { name, cases }: Suite,
   api: ApiName = "openai",
   onWarning?: (message: string) => void,
 ): Case[] {
-  const byLack = groupBy(cases, (testCase) => {
+  const meant = cases.filter((testCase) => !testCase.namesApi || testCase.api === api);
+  const byLack = groupBy(meant, (testCase) => {
     try {
       if (testCase.api || APIS[api].fromChat) fieldsOf(testCase, api);
       return undefined;

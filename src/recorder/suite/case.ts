@@ -5,9 +5,19 @@ export interface Case {
   labels: Labels;
   /** An OpenAI chat request without its model, as minified JSON text: parsing would reorder its keys. */
   body: string;
-  /** Set where the body is instead a request of this API, as it was recorded. */
+  /** Set where the body is instead a request of this API, which is sent untranslated. */
   api?: ApiName;
+  /** Set where the row itself names its API. The other APIs then skip it without a warning. */
+  namesApi?: boolean;
+  /** How the conversation goes on after the vendor's reply. */
+  steps?: Step[];
 }
+
+/** A live turn: the vendor's own reply is sent back, followed by a user turn or by the results of its calls. */
+export type Step = {
+  /** What the reply to this step is judged by. The id, the feature and the subset come from the case. */
+  labels?: Omit<Labels, "id">;
+} & ({ user: string } | { results: Record<string, string> });
 
 export interface Suite {
   name: string;

@@ -4,25 +4,35 @@ import { InputError } from "../../base/errors.js";
 import { listText, type Members, objectText } from "../../base/json-text.js";
 import { clip } from "../../base/text.js";
 import { expectationOf } from "../../formats/labels/expectation.js";
-import type { Labels } from "../../formats/trace/format.js";
+import { API_NAMES, type ApiName } from "../../formats/trace/format.js";
+import { APIS } from "../../formats/wire/apis.js";
+import type { Case } from "./case.js";
 import { keysIn, type Layout } from "./columns.js";
-import { LABELS, takeLabels } from "./labels.js";
+import { FEATURE_LABELS, LABELS, takeLabels } from "./labels.js";
 import type { Question } from "./questions.js";
 import type { Row } from "./row.js";
 import { columnText, unwrapped } from "./values.js";
 
-const EXPECT_LABELS = ["expect", "feature", "form"];
+const TEXT_LABELS = ["feature", "form", "control", "differs_by", "follow_up"];
 const NEVER_SENT = ["model", "scenario_check"];
 
-export function requestOf(
-  question: Question,
-  conversationOf: (question: Question) => Members[],
-): { labels: Labels; body: string } {
+export function requestOf(question: Question, conversationOf: (question: Question) => Members[]): Case {
   const { row, layout, subset } = question;
   const fields = fieldsOf(row, layout);
   const id = columnText(row, layout.id) ?? row.number;
   // Every file of a folder counts its rows from the start.
   const labels = takeLabels(fields, { id: row.subset ? `${row.subset}/${id}` : id, subset });
+  if (row.subset && labels.control) labels.control = `${row.subset}/${labels.control}`;
+  const api = apiNamedBy(row);
+  if (api && layout.messages) {
+    fields.delete("api");
+    const written = row.fields.get(layout.messages) ?? "";
+    const turns = row.inTable && written.startsWith('"[') ? unwrapped(written) : written;
+    const own = [...fields].map(([key, text]): [string, string] =>
+      key === "messages" ? [layout.messages ?? key, turns] : [key, text],
+    );
+    return { labels, body: objectText(own), api, namesApi: true };
+  }
   // A request that must be refused goes as wrong as it was written.
   if (expectationOf(labels)?.refused && layout.messages)
     return {
@@ -38,6 +48,19 @@ export function requestOf(
   };
 }
 
+/** The chat API in whose own form a row is written. A dataset may use a column `api` for something else. */
+function apiNamedBy({ fields }: Row): ApiName | undefined {
+  const api = API_NAMES.find((name) => APIS[name].turnsKey && fields.get("api") === JSON.stringify(name));
+  return api && fields.has(APIS[api].turnsKey ?? "") ? api : undefined;
+}
+
+/** The layout of a row in an API's own form, where keys such as `system` and `input` belong to the request. */
+export function ownFormLayout(row: Row): Layout | undefined {
+  const api = apiNamedBy(row);
+  const [id, subset] = ["id", "subset"].map((key) => (row.fields.has(key) ? key : undefined));
+  return api && { messages: APIS[api].turnsKey, id, subset, lettered: [], rivals: [] };
+}
+
 /** The columns that go on as they are: as labels, or as fields of the request. */
 export const passedKeys = ({ row, layout }: Question) =>
   [...row.fields.keys()].filter((key) => isPassed(key, row, layout));
@@ -48,7 +71,7 @@ function isPassed(key: string, { fields }: Row, layout: Layout): boolean {
   return (
     layout.messages !== undefined ||
     LABELS.includes(key) ||
-    (EXPECT_LABELS.includes(key) && unwrapped(fields.get("expect") ?? "").startsWith("{")) ||
+    (FEATURE_LABELS.includes(key) && unwrapped(fields.get("expect") ?? "").startsWith("{")) ||
     (key === "tools" && /^"?\[/.test(fields.get(key) ?? ""))
   );
 }
@@ -66,7 +89,7 @@ function fieldsOf(row: Row, layout: Layout): Members {
       (field === '""' && (mayBeEncoded || LABELS.includes(key))) || (isEncoded && field === "null");
     if (key === conversation) kept.set("messages", "");
     else if (!isAbsent && isPassed(key, row, layout))
-      kept.set(key, mayBeEncoded && !["feature", "form"].includes(key) ? unwrapped(field) : field);
+      kept.set(key, mayBeEncoded && !TEXT_LABELS.includes(key) ? unwrapped(field) : field);
   }
   return kept;
 }

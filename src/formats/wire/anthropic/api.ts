@@ -11,6 +11,7 @@ const DEFAULT_CAP = "8192";
 /** Anthropic's Messages API. */
 export const anthropic: Api = {
   isChat: true,
+  turnsKey: "messages",
   needs: ["model"],
   route: "/messages",
   // Anthropic's own clients take a base URL without the version.

@@ -7,6 +7,7 @@ import { decodeOpenAi } from "./reply.js";
 /** OpenAI's chat completions, which is also the form that suites are written in. */
 export const openai: Api = {
   isChat: true,
+  turnsKey: "messages",
   needs: ["model"],
   route: "/chat/completions",
   loggedPath: /chat\/?completion/i,

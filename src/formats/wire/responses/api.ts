@@ -8,6 +8,7 @@ import { responsesToChat } from "./to-chat.js";
 /** OpenAI's Responses API. */
 export const responses: Api = {
   isChat: true,
+  turnsKey: "input",
   needs: ["model"],
   route: "/responses",
   loggedPath: /\/responses\/?$/,
