@@ -1,5 +1,5 @@
 /** Three synthetic deployments of one scripted model. Each takes a case and a die, and gives a response. */
-import { complaintAbout, soundReplyTo } from "../scripted/model.mjs";
+import { findComplaint, replyTo } from "../scripted/engine.mjs";
 import { soundReply } from "./replies.mjs";
 
 const probeVerdict = (labels) =>
@@ -7,8 +7,8 @@ const probeVerdict = (labels) =>
 
 /** The reply to a case of the contract, which the scripted model reads for itself. */
 function byContract(request, change = (reply) => reply) {
-  const error = complaintAbout(request);
-  return error ? { status: 400, error } : { scripted: change(soundReplyTo(request)), ms: 200 };
+  const error = findComplaint(request);
+  return error ? { status: 400, error } : { scripted: change(replyTo(request)), ms: 200 };
 }
 
 /** What a parser that reads types only from a plain `type`, and trims strings, makes of a call's arguments. */

@@ -1,28 +1,29 @@
 /**
- * A scripted model and the engine around it. The model does what the contract's prompts dictate, and reads
- * nothing but the request, so a case whose prompt and `expect` disagree shows.
+ * A scripted model. It does what the contract's prompts dictate, and reads nothing but the request, so a case
+ * whose prompt and `expect` disagree fails on it.
  */
 
-const textOf = ({ content }) =>
+export const textOf = ({ content }) =>
   Array.isArray(content) ? content.map(({ text }) => text).join("") : (content ?? "");
 
-export const tokensIn = (value) => Math.ceil(JSON.stringify(value ?? "").length / 4);
+export const toolsOf = ({ tools, messages }) =>
+  [tools, ...messages.map((message) => message.tools)]
+    .flatMap((list) => list ?? [])
+    .flatMap((tool) => tool.function ?? []);
 
-export const toolsOf = ({ tools = [], messages }) =>
-  [...tools, ...messages.flatMap((message) => message.tools ?? [])].map((tool) => tool.function);
-
-const call = (name, args, index = 0) => ({ id: `call_${index}`, name, args: JSON.stringify(args) });
+const call = (name, args) => ({ name, args: JSON.stringify(args) });
 
 /** The one value that a schema of one-value enums allows. */
-const forced = ({ properties = {} }) =>
+const onlyValueOf = ({ properties = {} } = {}) =>
   Object.fromEntries(Object.entries(properties).map(([key, schema]) => [key, schema.enum?.[0]]));
 
-function wish(chat) {
-  const asked = textOf(chat.messages.findLast(({ role }) => role === "user"));
+/** What the prompt asks for: `{ calls }` or `{ text }`. */
+function follow(chat) {
+  const asked = textOf(chat.messages.findLast(({ role }) => role === "user") ?? {});
   const offered = toolsOf(chat).map(({ name }) => name);
   const calls = [...asked.matchAll(/^Call (\S+) with exactly .*? JSON: (.*)$/gm)]
     .filter(([, name]) => offered.includes(name))
-    .map(([, name, args], index) => call(name, JSON.parse(args), index));
+    .map(([, name, args]) => ({ name, args }));
   if (calls.length > 0) return { calls };
   const [, dictated] = /nothing else: (.*)$/s.exec(asked) ?? [];
   const [, last] = /from 1 to (\d+)/.exec(asked) ?? [];
@@ -32,41 +33,22 @@ function wish(chat) {
   return { text: dictated ?? counted ?? after ?? before ?? "I cannot tell." };
 }
 
-function constrained(chat) {
+/** What the prompt asks for, as far as `tool_choice`, `parallel_tool_calls` and `response_format` allow it. */
+function followWithinOptions(chat) {
   const { tool_choice: choice, response_format: format } = chat;
   const tool = toolsOf(chat).find(({ name }) => choice === "required" || name === choice?.function?.name);
-  if (tool) return { calls: [call(tool.name, forced(tool.parameters))] };
-  const { calls, text = "I cannot call that." } = wish(chat);
-  if (calls && choice !== "none")
-    return { calls: calls.slice(0, chat.parallel_tool_calls === false ? 1 : 99) };
-  if (format)
-    return {
-      text: JSON.stringify(format.type === "json_schema" ? forced(format.json_schema.schema) : { text }),
-    };
-  return { text: [chat.stop ?? []].flat().reduce((kept, stop) => kept.split(stop)[0], text) };
+  if (tool) return { calls: [call(tool.name, onlyValueOf(tool.parameters))] };
+  const { calls, text = "I cannot call that." } = follow(chat);
+  if (calls && choice !== "none") return { calls: chat.parallel_tool_calls === false ? [calls[0]] : calls };
+  if (format?.type === "json_schema") return { text: JSON.stringify(onlyValueOf(format.json_schema.schema)) };
+  return { text: format?.type === "json_object" ? JSON.stringify({ text }) : text };
 }
 
-/** Why a sound server answers 400, if it does. */
-export function complaintAbout({ messages, tools = [] }) {
-  if (!Array.isArray(messages) || messages.length === 0 || typeof messages[0].content === "number")
-    return "messages must be a list that is not empty";
-  return tools.some((tool) => !tool.function?.name) ? "each tool needs a name" : undefined;
-}
-
-/** The reply to a chat request, as responses.mjs takes it. Thinking is on unless `thinking.type` turns it off. */
-export function soundReplyTo(chat) {
-  const { text, calls } = constrained(chat);
-  const reasoning = chat.thinking?.type === "disabled" ? undefined : "I will do as asked.";
-  const cap = chat.max_completion_tokens ?? chat.max_tokens ?? Infinity;
-  const needed = tokensIn(reasoning) + tokensIn(text ?? calls);
-  const cut = (whole) => (needed > cap ? whole?.slice(0, 3 * cap) : whole);
-  return {
-    reasoning,
-    text: cut(text),
-    calls: calls?.slice(0, needed > cap ? 1 : undefined).map((each) => ({ ...each, args: cut(each.args) })),
-    finish: needed > cap ? "length" : calls ? "calls" : "stop",
-    usage: { prompt: tokensIn([chat.messages, chat.tools]), completion: Math.min(needed, cap) },
-    logprobs: chat.logprobs,
-    choices: chat.n,
-  };
-}
+/**
+ * What the model writes for a chat request: `{ reasoning, text, calls: [{ name, args }] }`, where `args` is
+ * JSON text. It thinks unless `thinking.type` turns that off.
+ */
+export const write = (chat) => ({
+  reasoning: chat.thinking?.type === "disabled" ? undefined : "I will do as asked.",
+  ...followWithinOptions(chat),
+});

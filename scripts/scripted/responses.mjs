@@ -1,9 +1,17 @@
 /**
  * Writes a scripted reply, `{ text, reasoning, calls: [{ id, name, args }], finish, usage }`, as each chat API
- * sends it: as a body, or as a list of events. `finish` is stop, length or calls.
+ * sends it: as a body, or as a list of events. `finish` is stop, length or calls. `logprobs` lists the model's
+ * raw tokens, if they were asked for.
  */
 
 const pieces = (text = "") => text.match(/.{1,24}/gsu) ?? [];
+
+const withOdds = (tokens) =>
+  tokens.map((token) => ({ token, logprob: -0.1, bytes: [...Buffer.from(token)], top_logprobs: [] }));
+
+/** The share of the tokens that goes with one of a stream's `total` deltas. */
+const shareOf = (tokens, index, total) =>
+  tokens.slice(...[index, index + 1].map((edge) => Math.floor((edge * tokens.length) / total)));
 
 const eventStream = (events) =>
   events
@@ -19,13 +27,15 @@ function openai({ text, reasoning, calls = [], finish, usage, logprobs, choices 
     prompt_tokens: usage.prompt,
     completion_tokens: usage.completion,
     total_tokens: usage.total ?? usage.prompt + usage.completion,
+    prompt_tokens_details: usage.cached ? { cached_tokens: usage.cached } : undefined,
   };
+  const head = { id: "chatcmpl-1", object: `chat.completion${stream ? ".chunk" : ""}`, created: 1, model };
   const tool_calls = calls.map(({ id, name, args }) => ({
     id,
     type: "function",
     function: { name, arguments: args },
   }));
-  const odds = logprobs ? { content: [{ token: text, logprob: -0.1, top_logprobs: [] }] } : undefined;
+  const odds = (index, total) => logprobs && { content: withOdds(shareOf(logprobs, index, total)) };
   const each = (choice) => Array.from({ length: choices }, (_, index) => ({ index, ...choice }));
   if (!stream) {
     const message = {
@@ -34,7 +44,7 @@ function openai({ text, reasoning, calls = [], finish, usage, logprobs, choices 
       reasoning_content: reasoning,
       ...(calls.length > 0 && { tool_calls }),
     };
-    return { model, choices: each({ message, logprobs: odds, finish_reason }), usage: counts };
+    return { ...head, choices: each({ message, logprobs: odds(0, 1), finish_reason }), usage: counts };
   }
   const deltas = [
     { role: "assistant" },
@@ -48,9 +58,12 @@ function openai({ text, reasoning, calls = [], finish, usage, logprobs, choices 
     ]),
   ];
   return [
-    ...deltas.map((delta) => ({ model, choices: each({ delta }) })),
-    { choices: each({ delta: {}, logprobs: odds, finish_reason }) },
-    { choices: [], usage: counts },
+    ...deltas.map((delta, index) => ({
+      ...head,
+      choices: each({ delta, logprobs: odds(index, deltas.length) }),
+    })),
+    { ...head, choices: each({ delta: {}, finish_reason }) },
+    { ...head, choices: [], usage: counts },
     "[DONE]",
   ];
 }
@@ -81,7 +94,11 @@ function anthropic({ text, reasoning, calls = [], finish, usage, model }, stream
     type: "message",
     role: "assistant",
     model,
-    usage: usage && { input_tokens: usage.prompt, output_tokens: usage.completion },
+    usage: usage && {
+      input_tokens: usage.prompt - (usage.cached ?? 0),
+      cache_read_input_tokens: usage.cached,
+      output_tokens: usage.completion,
+    },
   };
   if (!stream) {
     const filled = ({ block, key, whole }) =>
@@ -111,7 +128,7 @@ function responses({ text, reasoning, calls = [], finish, usage, logprobs, model
     type: "output_text",
     text,
     annotations: [],
-    logprobs: logprobs ? [{ token: text, logprob: -0.1 }] : [],
+    logprobs: withOdds(logprobs ?? []),
   };
   const items = [
     ...(reasoning
@@ -141,6 +158,7 @@ function responses({ text, reasoning, calls = [], finish, usage, logprobs, model
     output: items.map(({ item }) => item),
     usage: usage && {
       input_tokens: usage.prompt,
+      input_tokens_details: { cached_tokens: usage.cached ?? 0 },
       output_tokens: usage.completion,
       total_tokens: usage.total ?? usage.prompt + usage.completion,
     },
@@ -160,15 +178,16 @@ function responses({ text, reasoning, calls = [], finish, usage, logprobs, model
               type: "response.content_part.added",
               output_index,
               content_index: 0,
-              part: { ...item.content[0], text: "" },
+              part: { ...item.content[0], text: "", logprobs: item.content[0].logprobs && [] },
             },
           ]
         : []),
-      ...pieces(whole).map((piece) => ({
+      ...pieces(whole).map((piece, index, all) => ({
         type: `response.${delta}.delta`,
         output_index,
         content_index: 0,
         delta: piece,
+        logprobs: delta === "output_text" ? shareOf(part.logprobs, index, all.length) : undefined,
       })),
       { type: "response.output_item.done", output_index, item },
     ]),

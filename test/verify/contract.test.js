@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { BUGS, inMessages, without } from "../../scripts/scripted/bugs.mjs";
 import { score } from "../../src/index.js";
 import { loadSuite } from "../../src/recorder/suite/load.js";
 import { FAULTS } from "../../src/scorer/faults/index.js";
 import { FEATURES } from "../../src/scorer/measure/features/kinds.js";
 import { ROOT, read } from "../support/index.js";
 import { refusal } from "../support/vendor.js";
-import { BUGS, inMessages, without } from "./bugs.js";
 import { recorded, verified } from "./support.js";
 
 test("the contract loads without a warning, covers every feature, and sets no sampling parameter", async () => {
@@ -35,7 +35,7 @@ describe.each(["openai", "anthropic", "responses"])("through the API %s", (api) 
 });
 
 test.each(Object.entries(BUGS))("a vendor with the bug %s does not pass, and is told so", async (id, bug) => {
-  const { api, model = "m" } = bug;
+  const { api, models: [model] = ["m"] } = bug;
   const { verdict, causes } = await verified(bug, { api, model, loops: id === "seed_ignored" ? 2 : 1 });
   expect(["fail", "warn"]).toContain(verdict);
   expect(causes[0]).toBe(id);
@@ -82,7 +82,10 @@ describe("a sound vendor is not accused when it", () => {
             ? text.length
             : Math.max(0, ...cache.map((old) => sharedStart(text, old)));
           cache.push(text);
-          return { ...reply, usage: { ...reply.usage, prompt: 1 + ((text.length - cached) >> 2) } };
+          return {
+            ...reply,
+            usage: { ...reply.usage, cached: 0, prompt: 1 + ((text.length - cached) >> 2) },
+          };
         },
       },
       {},
