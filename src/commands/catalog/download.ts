@@ -18,7 +18,7 @@ export async function blobId(path: string): Promise<string> {
   return hash.digest("hex");
 }
 
-/** Downloads into `part`, going on from what it already holds if the server allows that. */
+/** Downloads into `part`, continuing from what it already holds if the server allows that. */
 export async function download(
   url: URL,
   part: string,
@@ -41,7 +41,7 @@ export async function download(
     });
     if (statusCode !== 200 && statusCode !== 206) {
       await body.dump();
-      // Nothing lies beyond what we have. Whether that is the right file, its blob id will tell.
+      // The server has no more bytes than we do. The blob id will show whether the file is the right one.
       if (statusCode === 416) return;
       throw new Error(`HTTP ${statusCode}`);
     }

@@ -4,8 +4,7 @@ import { dirname, join } from "node:path";
 import type { Dispatcher } from "undici";
 import { InputError } from "../../base/errors.js";
 import { newAgent } from "../../recorder/capture/http.js";
-import type { Catalog, HostedFile } from "./catalog.js";
-import { folderOf, localFile } from "./catalog.js";
+import { folderOf, type HostedFile, type HostedSet, localFile } from "./catalog.js";
 import { blobId, download, sizeOf } from "./download.js";
 
 export interface FetchOptions {
@@ -14,18 +13,20 @@ export interface FetchOptions {
   onProgress?: (file: number, files: number, share: number) => void;
 }
 
-/** Brings a set's files into `baselines/<name>`, and counts those that were not there. Only a verified file gets its name. */
+/**
+ * Brings a set's files into `baselines/<name>`, and returns how many were new. A file gets its final name
+ * only after its blob id is verified.
+ */
 export async function fetchSet(
   name: string,
-  { origin, sets }: Catalog,
-  { from = origin, onProgress }: FetchOptions,
+  { repository, commit, files }: HostedSet,
+  { from = `https://raw.githubusercontent.com/${repository}/${commit}`, onProgress }: FetchOptions,
 ): Promise<number> {
-  const files = sets[name] ?? [];
   const agent = newAgent();
   let fetched = 0;
   try {
     for (const [i, file] of files.entries()) {
-      const local = localFile(name, i + 1);
+      const local = localFile(name, file, i + 1);
       const target = join(folderOf(name), local);
       if (existsSync(target) && (await blobId(target)) === file.blob) continue;
       await mkdir(dirname(target), { recursive: true });
@@ -34,7 +35,7 @@ export async function fetchSet(
         await fromUrl(from, file, part, agent, (have, of) =>
           onProgress?.(i + 1, files.length, of ? have / of : 0),
         );
-      } else await copyFile(inFolder(from, [file.path, join(name, local), local, target]), part);
+      } else await copyFile(inFolder(from, [file.path, join(name, local), local, target], repository), part);
 
       await verify(part, file);
       await rename(part, target);
@@ -60,16 +61,16 @@ async function fromUrl(
   const isResumed = sizeOf(part) > 0;
   await download(url, part, agent, onBytes);
   if (!isResumed || (await blobId(part)) === file.blob) return;
-  // What lay there may have come from a bad mirror.
+  // The part that was downloaded before may have come from a bad mirror.
   await rm(part);
   await download(url, part, agent, onBytes);
 }
 
-function inFolder(folder: string, candidates: string[]): string {
+function inFolder(folder: string, candidates: string[], repository: string): string {
   const found = candidates.map((candidate) => join(folder, candidate)).find(existsSync);
   if (found) return found;
   throw new InputError(
-    `${folder} has no ${candidates[0]}. Name a clone of MiniMax-Provider-Verifier, or a copy of a baselines folder.`,
+    `${folder} has no ${candidates[0]}. With --from, name a clone of ${repository}, or a copy of a baselines folder.`,
   );
 }
 

@@ -1,5 +1,4 @@
-import type { Catalog } from "./catalog.js";
-import { loopFolder } from "./catalog.js";
+import { type HostedFile, type HostedSet, loopFolder, SUITE } from "./catalog.js";
 
 /** The figures that MiniMax publishes for a loop, in the order of the lists below. */
 const COUNTS = [
@@ -18,8 +17,11 @@ const COUNTS = [
   "scenario_check_checked_count",
 ] as const;
 
-const ORIGIN =
-  "https://raw.githubusercontent.com/MiniMax-AI/MiniMax-Provider-Verifier/75c68f7616a9fa7549587e025779c51c3010a3ed";
+const REPOSITORY = {
+  repository: "MiniMax-AI/MiniMax-Provider-Verifier",
+  commit: "75c68f7616a9fa7549587e025779c51c3010a3ed",
+  licence: "MIT",
+};
 
 /** For each loop: the git blob id of its file, and its published counts. */
 const LOOPS: Record<string, [string, number[]][]> = {
@@ -61,21 +63,25 @@ const LOOPS: Record<string, [string, number[]][]> = {
   ],
 };
 
-/** The official runs and the suite in the repository of MiniMax-Provider-Verifier (MIT), at one commit. */
-export const HOSTED: Catalog = {
-  origin: ORIGIN,
-  sets: {
-    "minimax-m2.5": loopsOf("M2.5", "MiniMax-M2.5"),
-    "minimax-m2.7": loopsOf("M2.7", "MiniMax-M2.7"),
-    "minimax-m3": loopsOf("M3", "minimax-m3-official"),
-    "minimax-suite": [{ path: "sample.jsonl", blob: "25e926cfb74900924393dd6036da98855e0b7210" }],
+/** MiniMax's official runs and its suite, by the name that `fetch` takes. */
+export const HOSTED: Record<string, HostedSet> = {
+  "minimax-m2.5": officialRuns("M2.5", "MiniMax-M2.5"),
+  "minimax-m2.7": officialRuns("M2.7", "MiniMax-M2.7"),
+  "minimax-m3": officialRuns("M3", "minimax-m3-official"),
+  [SUITE]: {
+    ...REPOSITORY,
+    about: "MiniMax's suite of 102 requests, which its official runs answer",
+    files: [{ path: "sample.jsonl", blob: "25e926cfb74900924393dd6036da98855e0b7210" }],
   },
 };
 
-function loopsOf(model: string, provider: string): Catalog["sets"][string] {
-  return (LOOPS[model] ?? []).map(([blob, counts], i) => ({
-    path: `output-dir/MiniMax-${model}/${loopFolder(i + 1)}/${provider}/${provider}_results.jsonl`,
-    blob,
-    published: Object.fromEntries(COUNTS.map((name, at) => [name, counts[at] as number])),
-  }));
+function officialRuns(model: string, provider: string): HostedSet {
+  const files = (LOOPS[model] ?? []).map(
+    ([blob, counts], i): HostedFile => ({
+      path: `output-dir/MiniMax-${model}/${loopFolder(i + 1)}/${provider}/${provider}_results.jsonl`,
+      blob,
+      published: Object.fromEntries(COUNTS.map((name, at) => [name, counts[at] as number])),
+    }),
+  );
+  return { ...REPOSITORY, about: `MiniMax's official runs of ${model}, as a baseline`, files };
 }

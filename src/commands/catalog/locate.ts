@@ -1,11 +1,11 @@
-/** Where fetched files lie. Scoring comes through here, so nothing in this file may download. */
+/** Finds fetched files. Scoring uses this file, so nothing in this file may download. */
 
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../base/errors.js";
 import type { Source } from "../../formats/import/source.js";
 import { findSources, splitInput } from "../../formats/import/sources.js";
-import { BASELINES, folderOf, HOSTED_LOOPS, localFile, SUITE } from "./catalog.js";
+import { BASELINES, folderOf, HOSTED_LOOPS, SUITE, SUITE_FILE } from "./catalog.js";
 
 export function notFetched(name: string): InputError {
   return new InputError(`${name} is not in ${folderOf(name)}. Download it with: vendortrace fetch ${name}`);
@@ -19,7 +19,7 @@ const isFetched = (name: string) =>
 export function locateSuite(argument: string): string {
   if (existsSync(argument) || ![SUITE, ...BASELINES].includes(argument)) return argument;
   if (!isFetched(argument)) throw notFetched(argument);
-  return argument === SUITE ? join(folderOf(SUITE), localFile(SUITE, 1)) : folderOf(argument);
+  return argument === SUITE ? join(folderOf(SUITE), SUITE_FILE) : folderOf(argument);
 }
 
 /** The files behind `[name=]path` arguments, where a hosted baseline's name serves as a path. */
@@ -38,7 +38,7 @@ export async function locateSources(inputs: readonly string[], baseline?: string
     : sources;
 }
 
-/** A download that was broken off leaves a baseline with fewer loops, and so a weaker comparison. */
+/** A download that was interrupted leaves a baseline with fewer loops, and so a weaker comparison. */
 export function partialBaselines(inputs: { name: string }[]): string[] {
   return BASELINES.flatMap((name) => {
     const loops = inputs.filter((input) => input.name.startsWith(`baselines/${name}/`)).length;

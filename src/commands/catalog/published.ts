@@ -33,7 +33,7 @@ interface PublishedCount {
 }
 
 /** Each published count of each loop, beside our own. */
-export function holdAgainstPublished(files: HostedFile[], verdicts: Iterable<Verdict>): PublishedCount[] {
+export function compareWithPublished(files: HostedFile[], verdicts: Iterable<Verdict>): PublishedCount[] {
   const loops = groupBy(verdicts, ({ loop }) => loop);
   return files.flatMap((file, i) =>
     Object.entries(COUNTS).flatMap(([name, counts]) => {

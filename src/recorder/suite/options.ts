@@ -1,4 +1,5 @@
 import type { Columns } from "./columns.js";
+import type { Row } from "./row.js";
 
 /** How a dataset is read, and how its rows are asked. */
 export interface DatasetOptions {
@@ -15,6 +16,8 @@ export interface DatasetOptions {
   examples?: string;
   /** The number of examples for each question; by default up to 5. */
   shots?: number;
+  /** Gives the columns that a benchmark keeps outside its rows, as JSON text. They replace those of the row. */
+  addedColumns?: (row: Row) => Record<string, string | undefined>;
 }
 
 export const isTemplateText = (textOrPath: string) => textOrPath.includes("{{");

@@ -64,6 +64,10 @@ export function questionsIn(
 const countingOf = (layout: Layout | undefined) => (/\D0$/.test(layout?.lettered[0] ?? "") ? 0 : undefined);
 
 function draftsIn({ rows, columns }: DataFile, options: DatasetOptions, problems: SuiteProblems): Draft[] {
+  for (const row of rows) {
+    for (const [key, field] of Object.entries(options.addedColumns?.(row) ?? {}))
+      if (field) row.fields.set(key, field);
+  }
   const keys = unique(rows.flatMap(({ fields }) => [...fields.keys()]));
   if (rows[0]) requireColumns(rows[0].place, keys, { ...options, columns });
   const layoutFor = memoized(64, (keys) => {

@@ -1,0 +1,229 @@
+about: "CMMLU: 11,582 multiple-choice questions in Chinese, in 67 subjects"
+repository: haonan-li/CMMLU
+commit: d6e7b716d8ac694f38969a6c0407437d1fded799
+licence: CC BY-NC-SA 4.0, for non-commercial use only
+
+dataset: data/test
+columns: { question: Question, reference: Answer }
+examples: data/dev
+# The wording and the Chinese names of the subjects are those that CMMLU's authors use.
+prompt_template: |
+  以下是关于{{topic}}的单项选择题，请直接给出正确答案的选项。
+
+  {{#each examples}}
+  题目：{{question}}
+  {{#each choices}}
+  {{letter}}. {{text}}
+  {{/each}}
+  答案是：{{reference}}
+
+  {{/each}}
+  题目：{{question}}
+  {{#each choices}}
+  {{letter}}. {{text}}
+  {{/each}}
+  答案是：
+topics:
+  agronomy: 农学
+  anatomy: 解剖学
+  ancient_chinese: 古汉语
+  arts: 艺术学
+  astronomy: 天文学
+  business_ethics: 商业伦理
+  chinese_civil_service_exam: 中国公务员考试
+  chinese_driving_rule: 中国驾驶规则
+  chinese_food_culture: 中国饮食文化
+  chinese_foreign_policy: 中国外交政策
+  chinese_history: 中国历史
+  chinese_literature: 中国文学
+  chinese_teacher_qualification: 中国教师资格
+  clinical_knowledge: 临床知识
+  college_actuarial_science: 大学精算学
+  college_education: 大学教育学
+  college_engineering_hydrology: 大学工程水文学
+  college_law: 大学法律
+  college_mathematics: 大学数学
+  college_medical_statistics: 大学医学统计
+  college_medicine: 大学医学
+  computer_science: 计算机科学
+  computer_security: 计算机安全
+  conceptual_physics: 概念物理学
+  construction_project_management: 建设工程管理
+  economics: 经济学
+  education: 教育学
+  electrical_engineering: 电气工程
+  elementary_chinese: 小学语文
+  elementary_commonsense: 小学常识
+  elementary_information_and_technology: 小学信息技术
+  elementary_mathematics: 初等数学
+  ethnology: 民族学
+  food_science: 食品科学
+  genetics: 遗传学
+  global_facts: 全球事实
+  high_school_biology: 高中生物
+  high_school_chemistry: 高中化学
+  high_school_geography: 高中地理
+  high_school_mathematics: 高中数学
+  high_school_physics: 高中物理学
+  high_school_politics: 高中政治
+  human_sexuality: 人类性行为
+  international_law: 国际法学
+  journalism: 新闻学
+  jurisprudence: 法理学
+  legal_and_moral_basis: 法律与道德基础
+  logical: 逻辑学
+  machine_learning: 机器学习
+  management: 管理学
+  marketing: 市场营销
+  marxist_theory: 马克思主义理论
+  modern_chinese: 现代汉语
+  nutrition: 营养学
+  philosophy: 哲学
+  professional_accounting: 专业会计
+  professional_law: 专业法学
+  professional_medicine: 专业医学
+  professional_psychology: 专业心理学
+  public_relations: 公共关系
+  security_study: 安全研究
+  sociology: 社会学
+  sports_science: 体育学
+  traditional_chinese_medicine: 中医中药
+  virology: 病毒学
+  world_history: 世界历史
+  world_religions: 世界宗教
+
+files:
+  data/dev/agronomy.csv: 7e8e74c952202d5c9f42d68520df49552f41e9e4
+  data/dev/anatomy.csv: 7fb047b3c7893498ba082e03bc203d7408e7ebfa
+  data/dev/ancient_chinese.csv: 0875ff12b71e8a8b4fd2c9a8b71e9d3efd852df8
+  data/dev/arts.csv: b4c09c4d1024c47018171089b85a446713a78cf3
+  data/dev/astronomy.csv: 3483ee234508d3654f6a37432a12e30e4454944d
+  data/dev/business_ethics.csv: 65a6919484aaf036a1d6c7939c33afcc9de8649e
+  data/dev/chinese_civil_service_exam.csv: 639b76ede58d1fa46379b8f1df4199b1aa3c5981
+  data/dev/chinese_driving_rule.csv: 9b26427941b2fcf4c20c399fec60080260eca0c1
+  data/dev/chinese_food_culture.csv: 24666fef8541fdf83562cc3c28475dc52267e5cc
+  data/dev/chinese_foreign_policy.csv: 76373668526c40ee94793dcf4262ead037bd7ee1
+  data/dev/chinese_history.csv: 08055eb903335d51c543a5c00885c2b4be848026
+  data/dev/chinese_literature.csv: 52dd7a877cf5f42837e92dcffd7786be6565a0b5
+  data/dev/chinese_teacher_qualification.csv: b476d4ae2cb64ae2b6082e5b909a3e7f1f1462d7
+  data/dev/clinical_knowledge.csv: bc6882d9e19fa8685ea0869b4eb0bfcb1193b940
+  data/dev/college_actuarial_science.csv: 41a5d91045abefb1940f154348d26d7e526eb878
+  data/dev/college_education.csv: b30f0ceba517b950319bf7b13b7e46626ad4aeed
+  data/dev/college_engineering_hydrology.csv: bbca6af77d90fdf2968e3d082f3741f48cddd8e7
+  data/dev/college_law.csv: 1206dbfa05a970203233273eec44ddbfb339cb72
+  data/dev/college_mathematics.csv: 6e34a31573096f16d3d108bf46371c8019811fe9
+  data/dev/college_medical_statistics.csv: f90bbd7b057ca6d616e4e5ecae6b12851b5dc076
+  data/dev/college_medicine.csv: acf3bb8aa3906743e38016d6bea675bd306b2fb8
+  data/dev/computer_science.csv: 0203b323e5ad4cee212b68a680e1177a4b0c6cc0
+  data/dev/computer_security.csv: 78a2850da00331fbbb6c37f7d65105dd8e846178
+  data/dev/conceptual_physics.csv: 7c1a504c1faf3806add533972a88d51adb59f8e3
+  data/dev/construction_project_management.csv: b56f8585cf2793bec0b338e666d0963018f49abf
+  data/dev/economics.csv: 59446fe868e49795878dca563fbca7efd3260aac
+  data/dev/education.csv: f594a604f4f7ff0ca805b2c8b85379042b5a048c
+  data/dev/electrical_engineering.csv: ae14ab9d1cb0a37dce4eb16d2398e8d53e3531eb
+  data/dev/elementary_chinese.csv: 6b2f1e5db35e81a4e22502f862756fa7242af393
+  data/dev/elementary_commonsense.csv: ede72e780320993a0840b9c4fe148b95cd948dd0
+  data/dev/elementary_information_and_technology.csv: e732decbbd9621ac52e406fe3455c252de672b6a
+  data/dev/elementary_mathematics.csv: 60e4f8a8fdac82816e5c4a3c1f165d591efdcfaa
+  data/dev/ethnology.csv: 3912eec3a8d3d07d426b2360008ffb9765d9d3a9
+  data/dev/food_science.csv: f948f3f0f6f6da015c4e6fc11c75742e4c878523
+  data/dev/genetics.csv: 3468dbafc7ea493a867d1018a09e1dcba5ff25e9
+  data/dev/global_facts.csv: 5d3e54958fc15bc23ff9170952ca5eb13a6147d5
+  data/dev/high_school_biology.csv: 40231e951b3ff7d311c9a8750a55a4a3e47041ea
+  data/dev/high_school_chemistry.csv: 8960cd9986b9861aa41b833598e495194bca33f0
+  data/dev/high_school_geography.csv: 1685da4082d768f2493790bdc16284531e088815
+  data/dev/high_school_mathematics.csv: cc6f690bc18dc09db19f290ae5151df614724117
+  data/dev/high_school_physics.csv: 1d9fc11d6b14a4a57de5af816bc6a703a035df9f
+  data/dev/high_school_politics.csv: 9616d0f2ed7c42f9cb7ed77d6ac7e23c36ea0ff1
+  data/dev/human_sexuality.csv: 39309e25ca3051d17cbecc66840b2354e4381d89
+  data/dev/international_law.csv: 632a950ac7c4f6ee1345ce694480acce388b3cc6
+  data/dev/journalism.csv: 4bfa09836f65b6c7317bf13f72e7abeda9350837
+  data/dev/jurisprudence.csv: 5d237b372bf0f180ab0517d60d44fb9d061c3738
+  data/dev/legal_and_moral_basis.csv: 2cd9b6d71f6bb534a48580d0ef480769285a99fb
+  data/dev/logical.csv: e0b3855d33fd23d887314996ff21bce3cbb7c76c
+  data/dev/machine_learning.csv: 555222cc568c7ff3b182f121c53f58254b183389
+  data/dev/management.csv: e09070dd5be58af611c1868f5aa3d6a1e834b728
+  data/dev/marketing.csv: ac5abeed7fd13a8f43b4a50048f909dcdd15ed3e
+  data/dev/marxist_theory.csv: b1a3882ab65f1195ee6936dd5a6039e64c0369da
+  data/dev/modern_chinese.csv: 0256f36851e13b1cf7e4fd09c6f643a729157a33
+  data/dev/nutrition.csv: 8669fe94abef0385202f413d2765ee0c98bf550e
+  data/dev/philosophy.csv: 7b1ff322baed4e03d156fb2d409bcd97ca147c09
+  data/dev/professional_accounting.csv: 273b8621b1305d68888d460bc0470a52269b82fc
+  data/dev/professional_law.csv: 2230fe5a55d20c23fc8a98d83d48f4c95f7793d2
+  data/dev/professional_medicine.csv: d5359a66507a78bf563031d9d8197b750f8fd5e9
+  data/dev/professional_psychology.csv: 3ef7e823f7d1c4d8b03825bada3a954284f411a2
+  data/dev/public_relations.csv: a9b4de412aa512e992ed03c046a3a77f7ed1fe7a
+  data/dev/security_study.csv: 0c7061c12d790baf0792469cb4ba333b98573258
+  data/dev/sociology.csv: 3e85b6e5d339827e599f0155333882459b0696e1
+  data/dev/sports_science.csv: a738edaebfd905d97809df1b025dfc8435ed09a0
+  data/dev/traditional_chinese_medicine.csv: 3f9b8c1a555265837607fcf36b9e87ff7315ea11
+  data/dev/virology.csv: 3d25a0a8b3e02a78c11c0f73ab4c70d725774b10
+  data/dev/world_history.csv: cdeb752be7e17b1009d79071a535cd40d90d252b
+  data/dev/world_religions.csv: 89082d62d64ea45a51bd0396769845b50d543ef7
+  data/test/agronomy.csv: d40463fc6620b974da82616bc9ee0078744e8f18
+  data/test/anatomy.csv: 6ce224d0fdef0bacdf9d0a767fe2844f678dad5f
+  data/test/ancient_chinese.csv: 6259759727395e4a2bd6a656678127ad78117039
+  data/test/arts.csv: c0a10394d382065e0e522dfb0384537ab22dbc4a
+  data/test/astronomy.csv: 7723f978d92da59029afaa82fdf6ec14c753968d
+  data/test/business_ethics.csv: dfc95ed3d747780db1ae33b5adaab0f4ff7c98e4
+  data/test/chinese_civil_service_exam.csv: a126d32c9660af51b7675a7a73cf71ac1c8831b9
+  data/test/chinese_driving_rule.csv: 11ec3fea19ad835284f88a4af6e92ef184df5f24
+  data/test/chinese_food_culture.csv: 82905df3fa178695c6ef1355a0a8db052fd9b01c
+  data/test/chinese_foreign_policy.csv: e06e7a8ad935f30cc43f15ab39f640b8a3e275e3
+  data/test/chinese_history.csv: e6f867dceb6551d52cfc7aa4723b75c21d08a1c7
+  data/test/chinese_literature.csv: 37e2da54ebcf70cf8fd2391140f25d5ca50ef552
+  data/test/chinese_teacher_qualification.csv: acf80f8e90b97dddfc919a3b94a4bbb8168f80d7
+  data/test/clinical_knowledge.csv: 6e48245470021bbeefcda0d825d6635e607bb9ca
+  data/test/college_actuarial_science.csv: 10f5c9308a2323d48e777591bf19945defd64ffb
+  data/test/college_education.csv: 443a9e1ed6a9ffce32d51ede47d4b65f1aafc826
+  data/test/college_engineering_hydrology.csv: a4f1684d939abe229aba773f591364f39da7dde2
+  data/test/college_law.csv: 2a94022fc2f4965e4696ba52bf6609be8f187486
+  data/test/college_mathematics.csv: 07f2319ca4761c7c179b88b2fb1917091d7161b7
+  data/test/college_medical_statistics.csv: d530caf052b9baeec3d192811242821ede0d68d6
+  data/test/college_medicine.csv: ffdd39684fea905f1b818c7b38d46836cfb99e76
+  data/test/computer_science.csv: 70549805deb314000d413df885af49439274074c
+  data/test/computer_security.csv: 86cfb2124d2af0a36dbc9c929168733b97387865
+  data/test/conceptual_physics.csv: 6dd92c151c5d7f37ba614deeeb41f875bdcefbac
+  data/test/construction_project_management.csv: 1d1289fb9ae5f053192643221daf8a52c4f84c00
+  data/test/economics.csv: fd8731fa2580e59b4ddd1549ef79a61f88116f07
+  data/test/education.csv: 9467a1f691f0c5c082e1d29e26ec395dcd4cbdd5
+  data/test/electrical_engineering.csv: b648f64de1a88f1c09154cd50a0bfbf683723061
+  data/test/elementary_chinese.csv: 471e6af7d2be593f02b766ef2bb187516c724564
+  data/test/elementary_commonsense.csv: 68ef8755189dc97cf6e2ef6069e4abac0e8aa15c
+  data/test/elementary_information_and_technology.csv: 6cb25a69dfcfcc17fddd6711845b5d6c71ec7e3c
+  data/test/elementary_mathematics.csv: fa3cacacac9beaf70e225f291bc9fe26f902076f
+  data/test/ethnology.csv: a0bdd23fd38de0e9b4ac161999f3d7edbe66cb16
+  data/test/food_science.csv: 40a427f290e4eb7f39b6c11b210a35e408b15206
+  data/test/genetics.csv: 6c7cd4489a59a5c47fafd226347ee0782ad99f62
+  data/test/global_facts.csv: 4117f31db3ffa92c8357d61ae1c4de0937cab0df
+  data/test/high_school_biology.csv: f5c507fbfe1b665cb63e2c20d0484cfbba619f94
+  data/test/high_school_chemistry.csv: f222050dc1c942141e0cb12a4679c2293ac3a211
+  data/test/high_school_geography.csv: 34a42ab4e56782f9792ee5d2c1b35facb691f44b
+  data/test/high_school_mathematics.csv: 78c03c5fe03cdcf6dbcc367a9a808c1304c582c7
+  data/test/high_school_physics.csv: 906c11940573a700c88a51d1c5e99000e4b545b0
+  data/test/high_school_politics.csv: 7b414e1d2f80b02f0b8965f4a606ab7b1708c50f
+  data/test/human_sexuality.csv: 12a1770935f2e5e178f1b87d11d8795ba5b66050
+  data/test/international_law.csv: 3f2d911f8c41eda43b1e258000c7f3c9e74245ac
+  data/test/journalism.csv: 088d943bdbdd129f423aac0d802f033f5fd76806
+  data/test/jurisprudence.csv: 56fac4b6066d28bed0eec72d732f6d2a497aac86
+  data/test/legal_and_moral_basis.csv: bd525d3a006cff8bbf78d4755ed66a773a6e9baa
+  data/test/logical.csv: 30d1c0a5e1604e094c689f217e0068eb2176cedf
+  data/test/machine_learning.csv: d10e3ebeb2542174b31486407093998c70eff4e1
+  data/test/management.csv: 92ed0e2e63488668d31319a54b92f50812b3c03b
+  data/test/marketing.csv: 0f93f9a7ef3bcfc83cbc4537aaa0498d7ec40b9d
+  data/test/marxist_theory.csv: 9c02080c0fc5eaf6594dd800248f451a8852734e
+  data/test/modern_chinese.csv: a5463c40908166d9a20551bbf1092229df58e93f
+  data/test/nutrition.csv: d352f81923d2d1998d3634d428ffd06b0c140d89
+  data/test/philosophy.csv: 0b70015a5811c31b4a5fe1f7c802b54528352e64
+  data/test/professional_accounting.csv: 32f3e7f96d695b0a0f7995bb7ee41de1ea90d90f
+  data/test/professional_law.csv: 31061c40fdd76e2f7922ceb06cbdc3e2c54ea8ad
+  data/test/professional_medicine.csv: 723e299b642e496e40b650d722774f865f2921e8
+  data/test/professional_psychology.csv: ff2d181cb930e7bd5974e44e0e0fff75356730b6
+  data/test/public_relations.csv: d156fa24a24b600ea6806e66a2b066e8bc6f9196
+  data/test/security_study.csv: afa2fa21d62ea6a702cb7ff4caf6459413343a79
+  data/test/sociology.csv: 2054ef6facb724ee06d0e95f8bf95408b2dadf0b
+  data/test/sports_science.csv: cc7dcdd080dd589fa51155b1666e431f0b48040b
+  data/test/traditional_chinese_medicine.csv: 73f1f8059576c1a8b86fc3220c6f06da471753a7
+  data/test/virology.csv: 83e044db7262a01c90ca377585ccbe1e625ee136
+  data/test/world_history.csv: be26f20ca23ac97f7d044c9bfda099e1cd749c79
+  data/test/world_religions.csv: 0f5699b7bf2f54c123df6600e3482f1932f4be60
