@@ -4,8 +4,10 @@ import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
 import { bodyOf, WRITERS as write } from "../../scripts/scripted/responses.mjs";
 import { tryParse } from "../../src/base/json.js";
+import { membersOf, objectText } from "../../src/base/json-text.js";
 import { readEntries } from "../../src/formats/import/read.js";
 import { findSources } from "../../src/formats/import/sources.js";
+import { APIS as WIRE } from "../../src/formats/wire/apis.js";
 import { decodeReply } from "../../src/formats/wire/decode.js";
 import { promptOf } from "../../src/formats/wire/read-prompt.js";
 import { diff, record, scoreTraces, writeReport } from "../../src/index.js";
@@ -134,6 +136,63 @@ describe("a suite is translated", () => {
       expect(second.firstSchemaText()).toBe('{"properties":{"z":{},"123":{}}}');
     },
   );
+
+  const image = (url, detail) => ({ type: "image_url", image_url: { url, detail } });
+  const PICTURES = {
+    messages: [
+      { role: "user", content: [{ type: "text", text: "Alike?" }, image("https://img.test/a.png", "low")] },
+      { role: "assistant", tool_calls: [call({}, "screenshot", "a")] },
+      { role: "tool", tool_call_id: "a", content: [image("data:image/png;base64,AAAA")] },
+    ],
+  };
+  const translated = (api, fields) =>
+    JSON.parse(objectText(WIRE[api].fromChat(membersOf(JSON.stringify(fields)))));
+
+  test("with the images of a user's turn and of a tool's result", () => {
+    const [asked, , result] = translated("anthropic", PICTURES).messages;
+    expect([asked.content[1], ...result.content[0].content]).toEqual([
+      { type: "image", source: { type: "url", url: "https://img.test/a.png" } },
+      { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA" } },
+    ]);
+    const [message, , output] = translated("responses", PICTURES).input;
+    expect([message.content[1], ...output.output]).toEqual([
+      { type: "input_image", image_url: "https://img.test/a.png", detail: "low" },
+      { type: "input_image", image_url: "data:image/png;base64,AAAA", detail: "auto" },
+    ]);
+    for (const format of APIS.slice(1)) {
+      const { turns } = promptOf({ format, request: { body: translated(format, PICTURES) } });
+      expect(turns.map(({ attachments }) => attachments)).toEqual([["image"], [], ["image"]]);
+    }
+  });
+
+  const LAX = { tools: [{ type: "function", function: { name: "f", parameters: { a: 1 }, strict: null } }] };
+  test.each([
+    ["anthropic", { store: false, prompt_cache_key: "a", service_tier: "flex", modalities: ["text"] }, {}],
+    ["anthropic", { metadata: { team: "a" }, user: "u" }, { metadata: { user_id: "u" } }],
+    ["anthropic", { reasoning_effort: "minimal" }, { output_config: { effort: "low" } }],
+    ["anthropic", LAX, { tools: [{ name: "f", input_schema: { a: 1 } }] }],
+    ["responses", LAX, { tools: [{ type: "function", name: "f", parameters: { a: 1 }, strict: false }] }],
+    [
+      "responses",
+      { verbosity: "low", response_format: { type: "json_object" }, store: false },
+      { text: { verbosity: "low", format: { type: "json_object" } }, store: false },
+    ],
+  ])("into the fields that %s has, from %j", (api, chat, fields) => {
+    expect(translated(api, chat)).toEqual(fields);
+  });
+
+  test("into Messages with a thinking budget only below the token limit", async () => {
+    const thinking = { type: "enabled" };
+    expect(translated("anthropic", { thinking, max_tokens: 1025 }).thinking.budget_tokens).toBe(1024);
+    const { baseUrl, requests } = await vendor(() => bodyOf(write.anthropic(TEXT)));
+    const warnings = [];
+    const onWarning = (text) => warnings.push(text);
+    await record("kimi", { api: "anthropic", baseUrl, model: "m", out: folder(), onWarning });
+    expect(new Set(requests.map(({ body }) => body.thinking?.type))).toEqual(
+      new Set(["disabled", undefined]),
+    );
+    expect(warnings).toContainEqual(expect.stringContaining("thinking with a max_tokens of 1024 or less"));
+  });
 
   test("without the cases that the API cannot express, which the plan does not miss", async () => {
     const rows = [HISTORY, { ...HISTORY, id: "two", n: 2 }, { ...HISTORY, id: "one", n: 1 }];

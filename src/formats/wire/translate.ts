@@ -1,7 +1,7 @@
 /** What the translations of a chat request into the other chat APIs share. */
 
 import type { Json, JsonObject } from "../../base/json.js";
-import { asObject, asString } from "../../base/json.js";
+import { asObject, asString, isEqual } from "../../base/json.js";
 import type { Members } from "../../base/json-text.js";
 import { itemsOf, membersOf, objectText } from "../../base/json-text.js";
 import { argumentsText } from "./turns.js";
@@ -18,8 +18,12 @@ export const renamed =
 
 /** For a field that the API lacks. At its default value, leaving it out means the same. */
 export const lacking = (key: string, usual?: Json): Record<string, Rule> => ({
-  [key]: (value) => (value === usual ? {} : cannotExpress(key)),
+  [key]: (value) => (isEqual(value, usual) ? {} : cannotExpress(key)),
 });
+
+/** For fields that the API lacks and that do not change the reply, such as hints for a cache. */
+export const dropped = (...keys: string[]): Record<string, Rule> =>
+  Object.fromEntries(keys.map((key) => [key, () => ({})]));
 
 export function cannotExpress(what: string): never {
   throw new Inexpressible(what);
@@ -32,7 +36,11 @@ const ONLY_IN_CHAT: Record<string, Rule> = {
   ...lacking("presence_penalty", 0),
   ...lacking("frequency_penalty", 0),
   ...lacking("functions"),
-  stream_options: () => ({}),
+  ...lacking("function_call"),
+  ...lacking("modalities", ["text"]),
+  ...lacking("audio"),
+  ...lacking("web_search_options"),
+  ...dropped("stream_options", "prediction"),
 };
 
 /** A field without a rule is a vendor's own, and goes as it is. Objects under one key are merged. */
@@ -52,18 +60,28 @@ export function translate(chat: Members, rules: Record<string, Rule>): Members {
 
 /** The fields of each function in a list of tools, as text, since the order of a schema's keys is data. */
 export const functionsIn = (tools: string): Members[] =>
-  itemsOf(tools).map((tool) =>
-    membersOf(membersOf(tool).get("function") ?? cannotExpress("a tool that is no function")),
-  );
+  itemsOf(tools).map((tool) => {
+    const fields = membersOf(
+      membersOf(tool).get("function") ?? cannotExpress("a tool that is not a function"),
+    );
+    // In a chat request, null means "not strict". Messages refuses it, and Responses reads it as "strict".
+    if (fields.get("strict") === "null") fields.delete("strict");
+    return fields;
+  });
 
 export const NO_PARAMETERS = '{"type":"object","properties":{}}';
 
 /** A message's content, with its text and images in another API's form. */
-export function contentAs(content: Json | undefined, textType: string, image: (url: string) => Json): Json {
+export function contentAs(
+  content: Json | undefined,
+  textType: string,
+  image: (url: string, detail?: Json) => Json,
+): Json {
   if (!Array.isArray(content)) return content ?? "";
   return content.map(asObject).map(({ type, image_url, ...rest }) => {
     if (type === "text") return { type: textType, ...rest };
-    if (type === "image_url") return image(asString(asObject(image_url).url) ?? "");
+    const { url = image_url, detail } = asObject(image_url);
+    if (type === "image_url") return image(asString(url) ?? "", detail);
     return cannotExpress(`content of the type ${JSON.stringify(type)}`);
   });
 }

@@ -6,6 +6,7 @@ import type { Rule } from "../translate.js";
 import {
   cannotExpress,
   contentAs,
+  dropped,
   functionsIn,
   lacking,
   NO_PARAMETERS,
@@ -19,6 +20,10 @@ const LEAST_THINKING_BUDGET = 1024;
 
 export function chatToMessages(chat: Members): Members {
   const fields = translate(chat, RULES);
+  const budget = Number(membersOf(fields.get("thinking") ?? "").get("budget_tokens"));
+  // Messages forbids this pair, and a higher limit would change what the case asks.
+  if (budget >= Number(fields.get("max_tokens")))
+    cannotExpress(`thinking with a max_tokens of ${budget} or less`);
   const choice = membersOf(fields.get("tool_choice") ?? "");
   if (choice.has("disable_parallel_tool_use")) {
     const type = choice.get("type") ?? '"auto"';
@@ -31,7 +36,11 @@ const json = JSON.stringify;
 
 const RULES: Record<string, Rule> = {
   ...lacking("logprobs", false),
-  // What is no list goes as it is, so that a suite can test its refusal.
+  ...lacking("top_logprobs", 0),
+  ...lacking("verbosity", "medium"),
+  ...dropped("store", "service_tier", "safety_identifier"),
+  ...dropped("prompt_cache_key", "prompt_cache_retention", "prompt_cache_options"),
+  // A value that is not a list is sent unchanged, so that a suite can test that it is refused.
   messages: (value, text) =>
     Array.isArray(value) ? conversationOf(value.map(asObject)) : { messages: text },
   tools: (_, text) => ({ tools: listText(functionsIn(text).map(toolOf)) }),
@@ -51,7 +60,9 @@ const RULES: Record<string, Rule> = {
     return { output_config: `{"format":{"type":"json_schema","schema":${schema}}}` };
   },
   reasoning_effort: (effort) =>
-    effort === "none" ? { thinking: json({ type: "disabled" }) } : { output_config: json({ effort }) },
+    effort === "none"
+      ? { thinking: json({ type: "disabled" }) }
+      : { output_config: json({ effort: effort === "minimal" ? "low" : effort }) },
   thinking: (value, text) => ({
     thinking:
       asObject(value).type === "enabled"
@@ -59,6 +70,11 @@ const RULES: Record<string, Rule> = {
         : text,
   }),
   user: (user_id) => ({ metadata: json({ user_id }) }),
+  // The metadata of Messages has this one field.
+  metadata(value) {
+    const { user_id } = asObject(value);
+    return user_id ? { metadata: json({ user_id }) } : {};
+  },
 };
 
 function toolOf(tool: Members): string {
@@ -102,7 +118,7 @@ function conversationOf(messages: JsonObject[]): ReturnType<Rule> {
 
 function blocksOf(content: Json | undefined): Json {
   return contentAs(content, "text", (url) => {
-    const [, media_type, data] = /^data:([^;,]+);base64,(.*)/s.exec(url) ?? [];
+    const [, media_type, data] = /^data:([^;,]+)[^,]*;base64,(.*)/s.exec(url) ?? [];
     return { type: "image", source: data ? { type: "base64", media_type, data } : { type: "url", url } };
   });
 }
@@ -110,7 +126,7 @@ function blocksOf(content: Json | undefined): Json {
 function toolUseOf(call: Json): string {
   const { id, function: called } = asObject(call);
   const input = argumentsText(asObject(called).arguments) || "{}";
-  if (!isObject(tryParse(input))) cannotExpress("an earlier call whose arguments are no JSON object");
+  if (!isObject(tryParse(input))) cannotExpress("an earlier call whose arguments are not a JSON object");
   const block = membersOf(json({ type: "tool_use", id, name: asObject(called).name }));
   return objectText(block.set("input", minify(input)));
 }

@@ -23,7 +23,7 @@ const json = JSON.stringify;
 
 const RULES: Record<string, Rule> = {
   ...lacking("stop"),
-  // What is no list goes as it is, so that a suite can test its refusal.
+  // A value that is not a list is sent unchanged, so that a suite can test that it is refused.
   messages: (value, text) => ({
     input: Array.isArray(value) ? json(value.map(asObject).flatMap(itemsFor)) : text,
   }),
@@ -42,6 +42,7 @@ const RULES: Record<string, Rule> = {
     ];
     return { text: `{"format":${objectText(format)}}` };
   },
+  verbosity: (verbosity) => ({ text: json({ verbosity }) }),
   reasoning_effort: (effort) => ({ reasoning: json({ effort }) }),
   logprobs: (value) => (value ? { include: json([LOGPROBS]) } : {}),
 };
@@ -55,10 +56,10 @@ function toolOf(tool: Members): string {
 function itemsFor(message: JsonObject, index: number): Json[] {
   const { role, content, tool_call_id } = message;
   const reasoning = reasoningOf(message);
-  const parts = contentAs(content, "input_text", (image_url) => ({
+  const parts = contentAs(content, "input_text", (image_url, detail) => ({
     type: "input_image",
     image_url,
-    detail: "auto",
+    detail: detail ?? "auto",
   }));
   if (role === "tool") return [{ type: "function_call_output", call_id: tool_call_id, output: parts }];
   if (role !== "assistant") return [{ type: "message", role, content: parts }];
