@@ -1,4 +1,9 @@
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { folder } from "../support/index.js";
+import { scorePaths } from "../support/scoring.js";
 import { call, completion, delta, streamed, tool } from "../support/traces.js";
 import { ask, CHAT_URL, scoreFiles, suiteOf } from "./support.js";
 
@@ -28,6 +33,24 @@ test.each([
   ["a failure without a body", entry({ status: 503 }), "error request_failed"],
 ])("%s is judged", async (_, each, sample) => {
   expect(await scoreFiles({ "a.har": har(each) })).toMatchObject({ samples: [sample], warnings: [] });
+});
+
+test.each([
+  ["base64", { encoding: "base64" }],
+  ["hex", { _isBinary: true }],
+])("a compressed body that Polly.JS lists as %s chunks is read", async (encoding, marks) => {
+  const packed = gzipSync(completion("Fine."));
+  const text = JSON.stringify(
+    [packed.subarray(0, 10), packed.subarray(10)].map((each) => each.toString(encoding)),
+  );
+  const headers = [{ name: "content-encoding", value: "gzip" }];
+  const each = entry({ headers, content: { text, size: text.length, ...marks } });
+  expect(await scoreFiles({ "a.har": har(each) })).toMatchObject({ samples: ["ok"], warnings: [] });
+});
+
+test.each(["a.har", "a.har.zip"])("a zip archive named %s is to be unpacked first", async (name) => {
+  const files = { [name]: Buffer.from(zipSync({ "a.har": Buffer.from(har(SOUND)) })) };
+  await expect(scorePaths([join(folder(files), name)])).rejects.toThrow(/zip archive\. Unpack it/);
 });
 
 const called = (city) => completion({ tool_calls: [call({ city })] });
@@ -61,6 +84,8 @@ test.each([
   ["the file holds only part of the stream", entry({}, events(undefined, undefined))],
   ["the client ended the request", entry({ status: 0, _error: "net::ERR_ABORTED" })],
   ["the client ended the request", entry({ content: { text: HALF }, _error: "net::ERR_ABORTED" })],
+  ["the client ended the request", entry({ status: 0, _error: "Client disconnected." })],
+  ["the client ended the request", entry({ status: 0, _error: "Connection killed." })],
   ["the request's body is missing or cut", { ...SOUND, request: { url: CHAT_URL } }],
   [
     "the request is larger than the limit of 250,000 messages, tools, calls and content blocks",

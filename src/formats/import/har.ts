@@ -7,8 +7,9 @@ import type { Importer } from "./importer.js";
 import { undoLatin1 } from "./latin1.js";
 import { type LogEntry, type LoggedReply, NOT_CHAT } from "./logged.js";
 
-/** How Chromium, Firefox and WebKit name a request that the page, the browser or its machine ended. */
-const CLIENT_FAILURE = /abort|cancel|blocked|ERR_(FAILED|INTERNET_DISCONNECTED|NETWORK_CHANGED)/i;
+/** How browsers and mitmproxy describe a request that was ended on the client's side. */
+const CLIENT_FAILURE =
+  /abort|cancel|blocked|client (disconnected|closed)|connection killed|ERR_(FAILED|INTERNET_DISCONNECTED|NETWORK_CHANGED)/i;
 
 /** The HTTP archives that browsers and debugging proxies export. */
 export const har: Importer = {
@@ -58,11 +59,19 @@ function replyOf(response: JsonObject, events: Json[]): LoggedReply {
   const headers = headersOf(response.headers);
   const reply = responseOf(
     status,
-    bodyOf(text, encoding, headers["content-type"] ?? asString(mimeType)),
+    joinChunks(text, encoding) ?? bodyOf(text, encoding, headers["content-type"] ?? asString(mimeType)),
     headers,
   );
   const isShort = (asNumber(size) ?? 0) > Buffer.byteLength(reply.response?.body ?? "");
   return { ...reply, mayBeCut: aborted ?? (isShort ? "the file holds only part of the reply" : undefined) };
+}
+
+/** Polly.JS stores a compressed body as a JSON list of chunks: in base64, or in hex before version 6. */
+function joinChunks(text: string, encoding: Json | undefined): Buffer | undefined {
+  if (!/^\["[\w+/=",]+"\]$/.test(text)) return undefined;
+  const chunks = text.slice('["'.length, -'"]'.length).split('","');
+  const isHex = encoding !== "base64" && chunks.every((chunk) => /^[\da-f]+$/.test(chunk));
+  return Buffer.concat(chunks.map((chunk) => Buffer.from(chunk, isHex ? "hex" : "base64")));
 }
 
 function bodyOf(text: string, encoding: Json | undefined, type = ""): string | Buffer {

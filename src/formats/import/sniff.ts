@@ -6,6 +6,7 @@ import type { Content, Source } from "./source.js";
 
 export const UNREADABLE: Partial<Record<Content, string>> = {
   binary: `the file is binary, or ${NOT_UTF8}`,
+  zip: "the file is a zip archive. Unpack it, and name the HAR or JSONL file that it holds",
   lfs: "the file is a Git LFS pointer, not the data. Run `git lfs pull`",
   verdicts: "the file holds the verdicts of an earlier scoring. Name the traces instead",
   suite: "the file is a suite, with no responses. Send it with `vendortrace record`",
@@ -20,6 +21,7 @@ export async function sniff(path: string): Promise<Pick<Source, "content" | "imp
 }
 
 function contentOf(head: string): Content {
+  if (head.startsWith("PK\x03\x04")) return "zip";
   // Only the start counts: a crash can leave zeros further on, among good lines.
   if (head.slice(0, 256).includes("\0") && !head.startsWith('{"')) return "binary";
   if (head.startsWith("version https://git-lfs")) return "lfs";

@@ -1,5 +1,6 @@
 /** `lines` is JSONL that may hold traces or reviews; `other` is a JSON document that holds neither. */
-export type Content = "lines" | "imported" | "summary" | "verdicts" | "suite" | "other" | "binary" | "lfs";
+export type Content =
+  "lines" | "imported" | "summary" | "verdicts" | "suite" | "other" | "binary" | "zip" | "lfs";
 
 /** A file to read. */
 export interface Source {
