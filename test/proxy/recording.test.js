@@ -42,6 +42,22 @@ test("credentials go on and are never written, and ids that the request holds ar
   expect(traces[0].response.body).toContain(words.join(" "));
 });
 
+test("anthropic-beta is kept in the trace, since the body's fields may depend on it", async () => {
+  const server = await upstream((response) => response.end(FINE));
+  const { baseUrl, traces } = await proxy(server.baseUrl);
+  const headers = { "anthropic-beta": "context-management-2025-06-27" };
+  await ask(baseUrl, { path: "/v1/messages", headers });
+  expect((await traces(1))[0].request.headers).toEqual(headers);
+});
+
+test("a WebSocket gets 426, after which Codex uses HTTP, and does not reach the vendor", async () => {
+  const server = await upstream((response) => response.end(FINE));
+  const { baseUrl } = await proxy(server.baseUrl);
+  const headers = { connection: "Upgrade", upgrade: "websocket" };
+  const { status } = await ask(baseUrl, { method: "GET", path: "/responses", headers, body: "" });
+  expect([status, server.requests]).toEqual([426, []]);
+});
+
 test("a failure is not retried, the client's retry is the next attempt, and a restart goes on", async () => {
   const server = await upstream((response, nth) =>
     response.writeHead([1, 3].includes(nth) ? 503 : 200).end(FINE),

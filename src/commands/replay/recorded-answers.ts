@@ -4,7 +4,9 @@ import type { JsonObject } from "../../base/json.js";
 import { canonical } from "../../base/json.js";
 import { digest } from "../../base/text.js";
 import { readAgain } from "../../formats/import/read.js";
+import { maskBody } from "../../formats/trace/body-secrets.js";
 import type { ApiName, Trace } from "../../formats/trace/format.js";
+import { MASK, MASKS } from "../../formats/trace/redact.js";
 import { APIS } from "../../formats/wire/apis.js";
 import type { Prompt } from "../../formats/wire/prompt.js";
 import { promptOf } from "../../formats/wire/read-prompt.js";
@@ -18,7 +20,9 @@ type Scope = ApiName | "any path";
 
 /** A request's keys: with its model, then without, since a client may name a model of its own. */
 function keysOf(scope: Scope, request: JsonObject): string[] {
-  const key = `${scope} ${requestKeyOf(request)}`;
+  // The recorded request has masks where the client sends credentials, and a new key may have another length.
+  const masked = JSON.parse(maskBody(JSON.stringify(request)).text.replace(MASKS, MASK));
+  const key = `${scope} ${requestKeyOf(masked)}`;
   return [`${key} ${promptOf({ request: { body: request } }).model}`, key];
 }
 

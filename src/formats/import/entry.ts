@@ -3,6 +3,7 @@ import { InputError } from "../../base/errors.js";
 import { NOT_UTF8 } from "../../base/files.js";
 import { isObject, isTooDeep, type Json, type JsonObject, TOO_DEEP } from "../../base/json.js";
 import { LIMITS } from "../../base/limits.js";
+import { maskBody } from "../trace/body-secrets.js";
 import { fastParse } from "../trace/fast-parse.js";
 import type { Trace } from "../trace/format.js";
 import { CR_ALONE, type Line } from "../trace/lines.js";
@@ -33,12 +34,19 @@ export function parseEntry({ bytes, ended }: Line, source: Source): Entry {
     const entry = interpret(value, () => bytes.toString(), source);
     const request = entry.type === "trace" && bytes.length > LIMITS.parts ? entry.trace.request.body : {};
     if (countParts(request) > LIMITS.parts) throw new InputError(`the request is ${TOO_MANY_PARTS}`);
+    if (entry.type === "trace") maskRequestText(entry.trace);
     return entry;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const hasNextStep = error.message.includes(". ");
     return { type: "problem", problem: hasNextStep ? error.message : `${error.message}. ${NEXT_STEP}` };
   }
+}
+
+/** A request's text goes into commands and to other vendors. Whatever wrote the file may have left keys in it. */
+function maskRequestText(trace: Trace): void {
+  const { requestText } = trace;
+  trace.requestText = () => maskBody(requestText()).text;
 }
 
 // The parser's own message is dropped: it quotes the line, which may hold a secret.

@@ -17,7 +17,6 @@ import { apiOfBodies } from "../wire/body-shape.js";
 import { decodeReply } from "../wire/decode.js";
 import { requestForReply } from "../wire/gateway-request.js";
 import { countParts, TOO_MANY_PARTS } from "../wire/parts.js";
-import { fieldsWithCredentials } from "../wire/request-fields.js";
 import { caseIdOf } from "../wire/request-keys.js";
 import { vendorOfFile } from "./file-names.js";
 import { numberAttempt, type Repeats } from "./repeats.js";
@@ -56,6 +55,8 @@ export interface LogOptions {
 }
 
 export const NOT_CHAT = "not a request of a chat API";
+/** A client's other headers do not change what the vendor is asked. */
+const KEPT_HEADERS = ["authorization", "anthropic-beta"];
 const NO_REPLY = "the reply is not in the file";
 
 /** The lines of a trace file in which each trace stands where its entry does in the log. */
@@ -120,14 +121,13 @@ function toTrace(
     ...(requestsOnly ? { error: { kind: "interrupted", message: "" } } : { response, error }),
     request: {
       url: host && apiOfUrl === request.format ? url : undefined,
-      // A client's own headers say nothing about the vendor.
-      headers: headers.authorization ? { authorization: "" } : {},
+      headers: Object.fromEntries(Object.entries(headers).filter(([name]) => KEPT_HEADERS.includes(name))),
       text: request.text,
     },
   };
-  const fields = { ...fieldsWithCredentials(body), context: exchange.context ?? null };
+  const fields = { context: exchange.context };
   const model = asString(body.model);
-  const credentials = clientCredentialsOf({ url: host ? url : "about:blank", headers, text, fields, model });
+  const credentials = clientCredentialsOf({ url: url, headers, text, fields, model });
   return redact(trace, secretsOf(credentials));
 }
 

@@ -1,12 +1,22 @@
 import { unique } from "../../base/collections.js";
-import type { NewTrace } from "./format.js";
-import { isSecret, PUBLIC_NAME, SECRET_NAME, SHORTEST_IN_BODIES, unescapeUrl } from "./secrets.js";
+import { maskBody } from "./body-secrets.js";
+import type { NewTrace, Trace } from "./format.js";
+import {
+  type Credential,
+  isSecret,
+  MASK,
+  maskOf,
+  PUBLIC_NAME,
+  SECRET_NAME,
+  unescapeUrl,
+} from "./secret-values.js";
+import { SHORTEST_IN_BODIES, secretsOf } from "./secrets.js";
 import { scrubAcrossStrings, withoutTokens } from "./split-secrets.js";
 
-export const MASK = "[redacted]";
+export { MASK };
 export const MASKS = /\[redacted\]\**/g;
 
-/** Masks the longer secrets in any text. The mask is as long as the secret, so offsets stay true. */
+/** Masks the longer secrets in any text. */
 export function scrubber(secrets: string[]): (text: string) => string {
   const spellings = secrets
     .filter((secret) => secret.length >= SHORTEST_IN_BODIES)
@@ -18,11 +28,10 @@ export function scrubber(secrets: string[]): (text: string) => string {
       return [secret, json, json.replaceAll("/", "\\/"), escaped, upper, encodeURIComponent(secret)];
     });
   const longestFirst = unique(spellings).sort((a, b) => b.length - a.length);
-  return (text) =>
-    longestFirst.reduce((rest, one) => rest.replaceAll(one, MASK.padEnd(one.length, "*")), text);
+  return (text) => longestFirst.reduce((rest, one) => rest.replaceAll(one, maskOf(one)), text);
 }
 
-/** For a response, which may hold a secret in pieces. */
+/** Masks secrets in a response, which may hold one in pieces. */
 export function bodyScrubber(secrets: string[]): (body: string) => string {
   const scrub = scrubber(secrets);
   const hasAny = secrets.some((secret) => secret.length >= SHORTEST_IN_BODIES);
@@ -46,8 +55,33 @@ export function redactUrl(address: string, secrets: string[]): string {
   return scrubber(secrets)(url.href.replaceAll(encodeURIComponent(MASK), MASK));
 }
 
-/** The one place where credentials leave a trace, just before it is written. */
-export function redact(trace: NewTrace, secrets: string[]): NewTrace {
+/** Each secret costs a search of the whole trace, and a conversation may have thousands of signed addresses. */
+const MOST_FROM_A_BODY = 100;
+
+/** The secrets of a request's body that are also masked where they are repeated. */
+const repeatable = (credentials: Credential[]) =>
+  secretsOf(credentials)
+    .filter((secret) => secret.length >= SHORTEST_IN_BODIES)
+    .slice(0, MOST_FROM_A_BODY);
+
+/** Masks a trace that was read from a file. Another tool, or an earlier release, may have left credentials in it. */
+export function redactStored(trace: Trace): Trace {
+  const { request, response } = trace;
+  const secrets = repeatable(maskBody(JSON.stringify(request.body)).credentials);
+  if (secrets.length === 0) return trace;
+  const text = scrubber(secrets)(trace.requestText());
+  return {
+    ...trace,
+    response: response && { ...response, body: bodyScrubber(secrets)(response.body) },
+    request: { ...request, body: JSON.parse(text) },
+    requestText: () => text,
+  };
+}
+
+/** Removes the credentials from a trace, just before it is written. `known` are those outside the request's body. */
+export function redact(trace: NewTrace, known: string[]): NewTrace {
+  const sentBody = maskBody(trace.request.text);
+  const secrets = [...known, ...repeatable(sentBody.credentials)];
   const scrub = scrubber(secrets);
   const places = new Set<string>();
   const noted = (place: string, before: string, after: string) => {
@@ -94,7 +128,7 @@ export function redact(trace: NewTrace, secrets: string[]): NewTrace {
     request: {
       url: request.url && noted("request.url", request.url, redactUrl(request.url, secrets)),
       headers: headers("request", request.headers, sent),
-      text: text("request.body", request.text),
+      text: noted("request.body", request.text, scrub(sentBody.text)),
     },
   };
   return places.size > 0 ? { ...clean, redacted: [...places] } : clean;

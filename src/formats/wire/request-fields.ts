@@ -1,6 +1,6 @@
 /** The top-level fields that requests are known to have. */
 
-import { asArray, asObject, type JsonObject } from "../../base/json.js";
+import type { JsonObject } from "../../base/json.js";
 
 const SETTINGS = {
   chat: `model messages audio frequency_penalty function_call functions logit_bias logprobs max_completion_tokens
@@ -46,11 +46,3 @@ export const isStrayField = (key: string) => !isKnownField(key) || key === "meta
 /** Whether a Responses request goes on with a conversation that its vendor has stored. */
 export const continuesStoredTurns = (body: JsonObject) =>
   !body.messages && Boolean(body.previous_response_id || body.conversation);
-
-/** Where a request may hold credentials: in its own fields, and in those of the servers that it names. */
-export function fieldsWithCredentials(body: JsonObject): JsonObject {
-  const declared = asArray(body.tools).filter((tool) => asObject(tool).type === "mcp");
-  // Azure's `data_sources` and LiteLLM's `fallbacks` carry keys of their own.
-  const servers = [body.mcp_servers, body.data_sources, body.fallbacks].flatMap(asArray);
-  return { body, ...Object.fromEntries([...servers, ...declared].entries()) };
-}

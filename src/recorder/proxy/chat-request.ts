@@ -4,7 +4,6 @@ import type { ApiName } from "../../formats/trace/format.js";
 import { type Credential, clientCredentialsOf } from "../../formats/trace/secrets.js";
 import { apiAt } from "../../formats/wire/apis.js";
 import { promptOf } from "../../formats/wire/read-prompt.js";
-import { fieldsWithCredentials } from "../../formats/wire/request-fields.js";
 import { caseIdOf } from "../../formats/wire/request-keys.js";
 import { Body, decompress } from "../capture/body.js";
 
@@ -40,7 +39,6 @@ export async function readChatRequest(request: ClientRequest): Promise<ChatReque
   const id = caseIdOf(format, body);
   const { model, turns } = promptOf({ format, request: { body } });
   if (!id || turns.length === 0) return undefined;
-  const fields = fieldsWithCredentials(body);
-  const credentials = clientCredentialsOf({ url: url.href, headers, text, fields, model });
+  const credentials = clientCredentialsOf({ url: url.href, headers, text, model });
   return { format, id, model, text: /[\r\n]/.test(text) ? minify(text) : text, credentials };
 }

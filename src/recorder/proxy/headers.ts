@@ -40,7 +40,7 @@ export function withReadableEncodings(headers: Record<string, string>): Record<s
   return { ...headers, "accept-encoding": readable.join(", ") || "identity" };
 }
 
-const LISTED = /^(authorization|(x-)?api-key|content-type|accept|user-agent|anthropic-version)$/;
+const LISTED = /^(authorization|(x-)?api-key|content-type|accept|user-agent|anthropic-(version|beta))$/;
 
 /** The headers that a trace lists. The rest would be masked, and `show --curl` would ask for the value of each. */
 export const listedOf = (headers: Record<string, string>) =>

@@ -51,6 +51,9 @@ export async function startProxy(settings: ProxyOptions): Promise<RunningProxy> 
   const passOn = async (incoming: IncomingMessage, outgoing: ServerResponse, signal: AbortSignal) => {
     if (!isLocalClient(incoming.headers))
       return refuse(outgoing, 403, "it serves no other host or origin. Use the base URL that it printed.");
+    // Codex falls back to HTTP at once after this status. After any other, it tries the WebSocket six more times.
+    if (incoming.headers.upgrade?.toLowerCase() === "websocket")
+      return refuse(outgoing, 426, "it does not support WebSockets. Send the request over HTTP.");
     const url = upstreamUrlOf(upstream, incoming.url ?? "");
     if (!url) return refuse(outgoing, 400, 'it serves one upstream. Send a path without a host or "..".');
     // A client that hangs up before its request is whole has asked nothing of the vendor.
