@@ -1,4 +1,7 @@
-/** Prints the figures in docs/performance.md. Usage: npm run bench [-- large|real|small|help|record|proxy|limits ...] */
+/**
+ * Prints the figures in docs/performance.md. Usage: npm run bench [-- PART[:WORDS] ...]
+ * In the parts `large`, `real` and `limits`, WORDS selects the rows whose names contain it.
+ */
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -23,9 +26,10 @@ const scoring = (folder, ...inputs) => [
   join(folder, "out"),
 ];
 
-function large(folder) {
+function large(folder, isWanted) {
   if (!existsSync(TOOLS)) return row("1.4 GB", `skipped: ${TOOLS} is missing`, "");
   for (const [format, ...flags] of [["our format"], ["MiniMax's format", "--upstream"]]) {
+    if (!isWanted(format)) continue;
     const input = join(folder, "large");
     execFileSync(process.execPath, [`${TOOLS}/make-traces.mjs`, input, "10", "10", ...flags]);
     const files = readdirSync(input, { recursive: true }).filter((name) => name.endsWith(".jsonl"));
@@ -46,20 +50,18 @@ function large(folder) {
   }
 }
 
-function real(folder) {
+function real(folder, isWanted) {
   if (!existsSync(TOOLS)) return row("Real traffic", `skipped: ${TOOLS} is missing`, "");
   const input = join(folder, "traffic.jsonl");
   for (const [work, write, target] of [
     ["150 agent conversations of 30 turns", () => writeAgentTraces(input, 150, 30), "0.5"],
-    ["2,316 real exchanges, 20 times", () => writeInLoops("../shared/data/wire/traces", input, 20), "0.25"],
+    ["2,316 real exchanges, 20 times", () => writeInLoops("../shared/data/wire/traces", input, 20), "0.35"],
   ]) {
+    if (!isWanted(work)) continue;
     write();
+    const reading = measure([`${TOOLS}/read-all.mjs`, input]);
     const all = measure([CLI, "score", input, "--out", join(folder, "out")]);
-    row(
-      work,
-      `${ratio(measure([`${TOOLS}/parse-only.mjs`, input]), all)} times the speed of parsing, ${all.mb} MB`,
-      target,
-    );
+    row(work, `${ratio(reading, all)} times the speed of reading everything, ${all.mb} MB`, target);
     rmSync(input);
   }
 }
@@ -112,20 +114,21 @@ async function proxy(folder) {
   }
 }
 
-async function limits(folder) {
-  for await (const { name, cpuSeconds, mb } of measureLimits(CLI, folder))
+async function limits(folder, isWanted) {
+  for await (const { name, cpuSeconds, mb } of measureLimits(CLI, folder, isWanted))
     row(`At a limit: ${name}`, `${cpuSeconds.toFixed(1)} s of CPU, ${mb} MB`, "30 s, 1,000 MB");
 }
 
 console.log(
   `Node ${process.versions.node}, ${availableParallelism()} cores\n\n| Work | Result | Target |\n|---|---|---|`,
 );
-const wanted = process.argv.slice(2);
+const wanted = process.argv.slice(2).map((argument) => argument.split(":"));
 for (const [name, benchmark] of Object.entries({ large, real, small, help, record, proxy, limits })) {
-  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  const filters = wanted.length > 0 ? wanted.filter(([part]) => part === name) : [[name]];
+  if (filters.length === 0) continue;
   const folder = mkdtempSync(join(tmpdir(), "vendortrace-bench-"));
   try {
-    await benchmark(folder);
+    await benchmark(folder, (work) => filters.some(([, words = ""]) => work.includes(words)));
   } finally {
     rmSync(folder, { recursive: true });
   }
