@@ -45,6 +45,13 @@ function checkout() {
   return root;
 }
 
+/** Gives the path of the bundle's launcher. */
+function unpackBundle(site) {
+  exec(ROOT, process.execPath, "scripts/bundle.mjs", site);
+  exec(site, "tar", "-xzf", readdirSync(site)[0]);
+  return join(site, "vendortrace/vendortrace");
+}
+
 describe.skipIf(lacks.registry)("installed elsewhere", () => {
   test("from npm pack: the command, the review page, and the library with its types", SLOW, async () => {
     const source = checkout();
@@ -68,27 +75,33 @@ describe.skipIf(lacks.registry)("installed elsewhere", () => {
     expect(exec(cwd, process.execPath, "use.js").trim()).toBe("4");
   });
 
-  test("from a git URL, globally", SLOW, async () => {
-    const cwd = folder();
-    exec(
-      cwd,
-      "npm",
-      "install",
-      "--global",
-      "--install-links",
-      "--prefer-offline",
-      "--prefix",
-      join(cwd, "global"),
-      `git+file://${checkout()}`,
-    );
-    await expectToScore(cwd, [join(cwd, "global/bin/vendortrace")]);
-  });
+  test(
+    "from a git URL, globally, it writes a report that the bundle accepts byte for byte",
+    SLOW,
+    async () => {
+      const cwd = folder();
+      exec(
+        cwd,
+        "npm",
+        "install",
+        "--global",
+        "--install-links",
+        "--prefer-offline",
+        "--prefix",
+        join(cwd, "global"),
+        `git+file://${checkout()}`,
+      );
+      await expectToScore(cwd, [join(cwd, "global/bin/vendortrace")]);
+      expect(await run(["score", "--check"], { cwd, command: [unpackBundle(folder())] })).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining("exactly"),
+      });
+    },
+  );
 
   test("from the bundle, with networking off, it scores and audits a moved folder", SLOW, async () => {
     const [cwd, site] = [folder(), folder()];
-    exec(ROOT, process.execPath, "scripts/bundle.mjs", site);
-    exec(site, "tar", "-xzf", readdirSync(site)[0]);
-    const command = ["unshare", "--net", "--map-root-user", join(site, "vendortrace/vendortrace")];
+    const command = ["unshare", "--net", "--map-root-user", unpackBundle(site)];
     await expectToScore(cwd, command);
     renameSync(join(cwd, "traces"), join(site, "evidence"));
     renameSync(join(cwd, "out"), join(site, "report"));

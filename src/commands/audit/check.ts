@@ -1,21 +1,20 @@
-import { createHash } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { InputError } from "../../base/errors.js";
+import { listed } from "../../base/format.js";
 import { canonical } from "../../base/json.js";
 import { VERSION } from "../../base/package.js";
 import type { Source } from "../../formats/import/source.js";
 import { hashFile } from "../../formats/trace/chunks.js";
-import { isReportFile } from "../../report/file-names.js";
-import { checkFormats, type FileContent, renderReport } from "../../report/render.js";
-import { piecesOf } from "../../report/write.js";
+import { checkFormats, renderReport } from "../../report/render.js";
 import { checked, restoredOptions, type ScoreOptions, storedOptions } from "../../scorer/options.js";
 import type { Input, Report } from "../../scorer/result.js";
 import { scoreSources } from "../../scorer/score.js";
 import { locateSources } from "../catalog/locate.js";
+import { type Change, changedFiles } from "./changed-files.js";
 import { readReport } from "./stored.js";
 
-/** Why the report in `folder` is not exactly what these traces give. Empty if it is. Writes nothing. */
+/** Lists the reasons why the report in `folder` is not exactly what these traces give. It writes nothing. */
 export async function checkReport(folder: string, inputs: string[], given: ScoreOptions): Promise<string[]> {
   const stored = await readReport(folder).catch((error) =>
     error instanceof InputError ? error : Promise.reject(error),
@@ -38,13 +37,26 @@ export async function checkReport(folder: string, inputs: string[], given: Score
   const { report, verdicts } = await scoreSources(sources, options);
   const formats = checkFormats(stored.options.formats);
   const files = await renderReport({ report: { ...report, program: stored.program }, verdicts }, { formats });
-  const changed = await changedFiles(folder, files);
-  if (stored.program === VERSION)
-    return changed.map((what) => `report changed: ${what}, though the inputs and the program are the same`);
-  const outcome = changed.length === 0 ? "gives the same report" : `finds that ${changed.join(", and ")}`;
+  const changes = await changedFiles(folder, files);
+  if (stored.program === VERSION) return describeChanges(changes);
+  const outcome =
+    changes.length === 0
+      ? "It gives the same report"
+      : `With this version, ${listed(changes.map(({ name }) => name))} would be different`;
   return [
-    `program changed: version ${stored.program} wrote the report, and this is ${VERSION}, which ${outcome}. Check with that version, or score again and use diff`,
+    `program changed: version ${stored.program} wrote the report, and this is version ${VERSION}. ${outcome}. Check with version ${stored.program}, or score again and compare with diff`,
   ];
+}
+
+function describeChanges(changes: Change[]): string[] {
+  if (changes.length > 0 && changes.every(({ isOnlyRendering }) => isOnlyRendering)) {
+    return [
+      `only the rendering differs: all figures agree with the traces, but the charts or scripts in ${listed(changes.map(({ name }) => name))} are not the ones that this installation writes. Another installation may have written them. Score again to get a copy that you can trust`,
+    ];
+  }
+  return changes.map(
+    ({ name, what }) => `report changed: ${name} ${what}. The inputs and the program are the same`,
+  );
 }
 
 /** Finds each input by its hash, and gives it the name, vendor and loop that it was scored under. */
@@ -68,7 +80,9 @@ export async function matchInputs(
       [...extra].find((each) => basename(each.name) === basename(name));
     if (source) sources.push({ ...source, name, vendor, loop });
     else if (namesake && extra.delete(namesake))
-      causes.push(`input changed: ${namesake.path} no longer has the SHA-256 of ${name}`);
+      causes.push(
+        `input changed: ${namesake.path} is not the file that was scored as ${name}: its SHA-256 differs`,
+      );
     else causes.push(`input missing: no file has the SHA-256 of ${name}. Name the folder that holds it`);
   }
   return {
@@ -92,18 +106,4 @@ export async function changedOptions(stored: Report, options: ScoreOptions): Pro
       const advice = name === "plugins" ? ". Give the same files with --plugin" : "";
       return `options changed: ${name} was ${canonical(then[name])}, and is now ${canonical(now[name])}${advice}`;
     });
-}
-
-async function changedFiles(folder: string, files: Map<string, FileContent>): Promise<string[]> {
-  const changed = readdirSync(folder)
-    .filter((name) => isReportFile(name) && !files.has(name))
-    .map((name) => `${name} does not belong to it`);
-  for (const [name, content] of files) {
-    const hash = createHash("sha256");
-    for (const piece of piecesOf(content)) hash.update(piece);
-    if (!existsSync(join(folder, name))) changed.push(`${name} is missing`);
-    else if (hash.digest("hex") !== (await hashFile(join(folder, name))))
-      changed.push(`${name} is not what the traces give`);
-  }
-  return changed;
 }
