@@ -89,7 +89,8 @@ describe("tool_calls_schema", () => {
       { a: "x" },
       't: /a must be integer or null, got "x"',
     ],
-    [withProperty({ enum: ["x"] }), { a: "y" }, 't: /a must be one of ["x"], got "y"'],
+    [withProperty({ enum: ["x"] }), { a: "y" }, 't: /a must be "x", got "y"'],
+    [withProperty({ enum: ["x", "z"] }), { a: "y" }, 't: /a must be one of ["x","z"], got "y"'],
     [withProperty({}, { required: ["a"] }), { b: 1 }, 't: the arguments must have "a", got {"b":1}'],
     [withProperty({}, { additionalProperties: false }), { b: 1 }, 't: the arguments must not have "b"'],
   ])("the reason for %j and %j", (parameters, args, reason) => {

@@ -28,6 +28,8 @@ const ordered = (answer) =>
       request: { tools: [tool("t", { properties: { zz: {}, aa: {}, mm: {} } })] },
     },
   );
+const STRICT = { expect: { strict_stream: true } };
+const SALAD = "the결과мир fooสวัส bar数据да okمرحبا xשלום";
 const BROKEN = { tools: [tool("get_weather", { type: "dict" })] };
 const SHELL = {
   tools: [tool("sh", { properties: { command: { type: "array", items: { type: "string" } } } })],
@@ -49,7 +51,7 @@ const history = (id) => [
   { role: "tool", content: "Sunny" },
 ];
 
-/** The root cause of each, or null for a sound reply. Those built with `says` are tried whole and streamed. */
+/** The root cause of each, or null for a correct reply. Those built with `says` are tried whole and streamed. */
 const CASES = [
   ["error_in_200", { body: '{"error":{"code":429}}' }],
   ["stream_cut", { body: events(delta({ content: "a" })) }],
@@ -97,6 +99,53 @@ const CASES = [
   [null, asking({ max_tokens: 100 }, "a", used(40))],
   ["budget_spent", asking({ max_completion_tokens: 50 }, { reasoning: "Hm" }, used(50))],
   ["budget_spent", asking({ max_tokens: 50 }, calls('{"ci'), used(50))],
+  ["runaway_output", says({ reasoning: "Hm, but then" }, used(8000))],
+  ["runaway_output", says("a", used(8000), { labels: { expect: { contains: "b" } } })],
+  ["hidden_token_cap", says("An essay", used(8000))],
+  ["budget_spent", asking({ max_tokens: 8000 }, { reasoning: "Hm" }, used(8000))],
+  ["finish_hides_cap", asking({ max_tokens: 20 }, "")],
+  ["finish_hides_cap", asking({ max_tokens: 20 }, { reasoning: "Hm" })],
+  [null, asking({ max_tokens: 20 }, calls(OSLO))],
+  [
+    "cap_not_reached",
+    says("a", {}, { request: { max_tokens: 64 }, labels: { expect: { finish: "length" } } }),
+  ],
+  [
+    "max_tokens_ignored",
+    asking(
+      { max_tokens: 20 },
+      { reasoning: "Hm", content: times(200, String).join(" ") },
+      { usage: { completion_tokens: 400 } },
+    ),
+  ],
+  [
+    null,
+    asking(
+      { max_tokens: 20 },
+      { reasoning: "Hm", content: "A short one." },
+      { usage: { completion_tokens: 400 } },
+    ),
+  ],
+  ["prompt_cache_ignored", labelled({ expect: { cached: true } }, "a")],
+  [null, { ...usage({ prompt_tokens_details: { cached_tokens: 8 } }), labels: { expect: { cached: true } } }],
+  ["stream_field_missing", { labels: STRICT, body: events(delta({ content: "a" }, "stop")) }],
+  [null, { labels: STRICT, body: streamed(calls(OSLO)) }],
+  ["markup_in_args", says(calls({ city: '<|"|>Oslo<|"|>' }))],
+  ["markup_in_args", says(calls({ city: "Oslo</arg_value>" }))],
+  [
+    null,
+    asking({ messages: [{ role: "user", content: "Use </arg_value>" }] }, calls({ city: "</arg_value>" })),
+  ],
+  ["call_in_reasoning", says({ reasoning: 'A 5" gap}. So:{"city":"O\\"}slo"}' })],
+  ["call_in_reasoning", says({ reasoning: `So: {"name":"get_weather","arguments":${OSLO}}` })],
+  ["reasoning_only", says({ reasoning: 'So: {"town":"Oslo"}' })],
+  ["special_token_leak", says("It is<unused7>")],
+  ["special_token_leak", says("It is<|reserved_special_token_12|>")],
+  [null, says("The token `<unk>` stands for unknown words.")],
+  ["error_in_200", says("", { finish: "network_error" })],
+  ["content_filtered", says("", { finish: "sensitive" })],
+  [null, says('{"tip":"End with </think>."}')],
+  [null, says('<think>Hm.</think>{"tip":"End with </think>."}')],
   ["bare_json_call", says(`\`\`\`json\n{"name":"get_weather","parameters":${OSLO}}\n\`\`\``)],
   [null, says('{"name":"Oslo","arguments":[]}')],
   ["kimi_history_ids", asking({ model: "org/Kimi-K2", messages: history("call_1") }, "")],
@@ -210,7 +259,7 @@ const CASES = [
   [null, asking({ reasoning_effort: "none" }, "<think>\n\n</think>Yes.")],
   ["thinking_switch_ignored", asking({ reasoning: { enabled: false } }, "[THINK]Hm.[/THINK]Yes.")],
   ["think_open_missing", says("Hm.</seed:think>Yes.")],
-  ["gibberish_output", says("the결과мир fooสวัส bar数据да okمرحبا xשלום")],
+  ["gibberish_output", says(SALAD)],
   [null, says("Hello: привет, 안녕, สวัสดี, مرحبا, שלום, 你好, γεια.")],
   ["replacement_chars", says("a\ufffdb")],
   [null, asking({ max_tokens: 20 }, "ab\ufffd", used(20))],
@@ -305,7 +354,7 @@ test("every fault of a single trace has a case here", () => {
   expect(FAULTS.map(({ id }) => id).filter((id) => !tried.includes(id))).toEqual([]);
 });
 
-test("a sound reply that only MiniMax's rules fail is said to be so", () => {
+test("a correct reply that only MiniMax's rules fail is said to be so", () => {
   const parts = { request: { tool_choice: tool("get_weather") }, labels: { expected_tool_call: true } };
   const body = completion(calls(OSLO), { finish: "stop" });
   expect(judged({ ...parts, body }).ids).toEqual([]);
@@ -313,17 +362,19 @@ test("a sound reply that only MiniMax's rules fail is said to be so", () => {
 });
 
 test("markup that repeats until the cap is a leak, and half a call is not", () => {
-  const first = (text) => judged(formsOf(asking({ max_tokens: 20 }, text, used(20)))[0]).ids[0];
-  expect(first("<tool_call>\n".repeat(40))).toBe("markup_in_content");
-  expect(first('<tool_call>\n{"name": "get_wea')).toBe("budget_spent");
+  const ids = (text) => judged(formsOf(asking({ max_tokens: 20 }, text, used(20)))[0]).ids;
+  expect(ids("<tool_call>\n".repeat(40))).toEqual(["degenerate_output", "markup_in_content"]);
+  expect(ids('<tool_call>\n{"name": "get_wea')).toEqual(["budget_spent"]);
 });
 
-test("a spent budget leads, and other notes follow defects", () => {
+test("garbled output leads, then a spent budget, and other notes follow defects", () => {
   const ids = (parts) => judged(formsOf(parts)[0]).ids;
   expect(ids(asking({ max_tokens: 20 }, { reasoning: "!".repeat(300) }, used(20)))).toEqual([
-    "budget_spent",
     "degenerate_output",
+    "budget_spent",
   ]);
+  expect(ids(asking({ max_tokens: 20 }, { reasoning: SALAD }, used(20)))).toEqual(["gibberish_output"]);
+  expect(ids(asking({ max_tokens: 20 }, calls('{"ci')))).toEqual(["finish_hides_cap", "truncated_args"]);
   expect(ids(says("Done.[EOS]", { finish: null }))).toEqual(["special_token_leak", "finish_reason_missing"]);
 });
 

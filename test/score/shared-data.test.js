@@ -61,14 +61,17 @@ describe.skipIf(lacks.shared)("the shared data", () => {
     );
   });
 
-  test("each reported bug gets its fault, and no sound twin gets a defect", async () => {
-    const { verdicts, report } = await scorePaths([shared("field/traces.jsonl")]);
+  test.each([
+    ["field", 110],
+    ["field-2", 19],
+  ])("in %s, each reported bug gets its fault, and no correct twin gets a defect", async (name, cases) => {
+    const { verdicts, report } = await scorePaths([shared(`${name}/traces.jsonl`)]);
     const defectsOf = (id) =>
       verdicts
         .find((verdict) => verdict.case === id)
         .faults.flatMap((fault) => (report.definitions.faults[fault.id].kind === "defect" ? fault.id : []));
-    const expected = readJsonl(shared("field/expected.jsonl"));
-    expect(expected).toHaveLength(110);
+    const expected = readJsonl(shared(`${name}/expected.jsonl`));
+    expect(expected).toHaveLength(cases);
     for (const { case: id, fault } of expected)
       expect(defectsOf(id), id).toEqual(fault ? expect.arrayContaining([fault]) : []);
   });

@@ -232,8 +232,9 @@ describe.each(APIS.slice(1))("a reply through %s", (format) => {
     [["undeclared_tool"], calling("{}", "other")],
     [["markup_in_content"], { ...TEXT, text: '<tool_call>{"name":"get_weather"}' }],
     [["budget_spent"], { reasoning: "Hm", finish: "length", usage }],
-    [["reasoning_only"], { reasoning: "Hm", finish: "stop", usage }],
-    [["empty_reply"], { finish: "stop", usage }],
+    [["finish_hides_cap"], { reasoning: "Hm", finish: "stop", usage }],
+    [["reasoning_only"], { reasoning: "Hm", finish: "stop", usage: { ...usage, completion: 5 } }],
+    [["empty_reply"], { finish: "stop", usage: { ...usage, completion: 5 } }],
   ])("has the faults %j, whole and streamed", (ids, reply) => {
     for (const stream of [false, true]) expect(judgedAs(write[format](reply, stream)).ids).toEqual(ids);
   });

@@ -50,5 +50,5 @@ test("a repeated envelope is not parsed", () => {
   const [first, second] = DELTAS.slice(0, 2)
     .map((delta) => ENVELOPES[0].replace("@", delta))
     .map(chunkParser());
-  expect([first.id, second]).toEqual(["a", { choices: [{ delta: { content: "ab" } }] }]);
+  expect([first.id, second]).toEqual(["a", { choices: [{ index: 0, delta: { content: "ab" } }] }]);
 });

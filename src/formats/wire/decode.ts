@@ -20,6 +20,8 @@ export function decodeReply(trace: Trace, answerPath?: string): Reply {
   if (!response) return toReply(trace, nothingDecoded({ kind: "no_response", message: failure ?? "" }));
   if (!isSuccess(response.status)) {
     const message = `HTTP ${response.status}: ${errorMessage(response.body) || failure || "no body"}`;
+    if (isCapError(trace, message))
+      return toReply(trace, { ...nothingDecoded(), finish: "length", ending: "length" });
     return toReply(trace, nothingDecoded({ kind: "http", message, code: errorCodeIn(response.body) }));
   }
 
@@ -35,6 +37,11 @@ export function decodeReply(trace: Trace, answerPath?: string): Reply {
   if (decoded.problem?.kind === "inner_error") decoded.problem.code = errorCodeIn(response.body);
   return toReply(trace, decoded, payloads.streamed);
 }
+
+/** OpenAI answers 400 when the cap ends a reply during hidden reasoning. That is a reply cut by the cap. */
+const isCapError = (trace: Trace, message: string) =>
+  /^HTTP 400: .*Could not finish the message because max_tokens/.test(message) &&
+  promptOf(trace).cap !== undefined;
 
 /** Result rows keep an error as Python prints it, in single quotes. */
 const errorCodeIn = (body: string) => /["']code["']: ?["'](\w+)/.exec(body)?.[1];

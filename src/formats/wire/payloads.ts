@@ -62,7 +62,7 @@ export function payloadsOf(body: string, parseEvent = tryParse): Payloads {
   let isPastEnd = false;
   let events = 0;
   const parser = createParser({
-    // llama.cpp reports a failure on a line of its own kind, which clients pass over.
+    // llama.cpp reports a failure on a line of its own kind, which clients skip.
     onError({ field, value = "" }) {
       events++;
       if (field === "error") payloads.problem ??= { kind: "inner_error", message: errorMessage(value) };
@@ -104,7 +104,7 @@ function wordsOf({ error, message, detail, base_resp }: JsonObject): string | un
   );
 }
 
-const ABORTED = new Set<unknown>(["error", "abort", "insufficient_system_resource"]);
+const ABORTED = new Set<unknown>(["error", "abort", "network_error", "insufficient_system_resource"]);
 const withError = (part: JsonObject) => ((part.error ?? null) === null ? undefined : part);
 
 /** An error that was sent with a 2xx status. */

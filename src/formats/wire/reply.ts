@@ -1,5 +1,6 @@
 import type { Json } from "../../base/json.js";
 import { asArray, asNumber, asObject, asString } from "../../base/json.js";
+import type { SequenceFlaw } from "./block-sequence.js";
 
 export type Outcome = "ok" | "rejected" | "error";
 
@@ -20,7 +21,7 @@ export interface Call {
 export interface Problem {
   kind: "no_response" | "http" | "inner_error" | "cut" | "unreadable";
   message: string;
-  /** The word by which the vendor names the error. */
+  /** The name of the error, where the vendor or the decoder has one. */
   code?: string;
 }
 
@@ -63,8 +64,10 @@ export interface Decoded {
   hasLogprobs?: boolean;
   /** The first choice's log-probabilities as they came, one entry for each token. */
   logprobs?: Json[];
-  /** How a stream's blocks are out of order. */
-  brokenSequence?: string;
+  /** The first way in which a stream's blocks are out of order. */
+  brokenSequence?: SequenceFlaw;
+  /** The first field that a chat stream lacks and that the official SDK's stream helper needs. */
+  missingField?: string;
   /** Whether a stream sent the whole text so far in each delta. */
   isContentResent?: boolean;
   /** The data of the first event of a stream that carried any output. */
@@ -106,6 +109,7 @@ export function nothingDecoded(problem?: Problem): Decoded {
     hasLogprobs: undefined,
     logprobs: undefined,
     brokenSequence: undefined,
+    missingField: undefined,
     isContentResent: undefined,
     firstOutput: undefined,
   };
@@ -115,7 +119,7 @@ const FINISH_WORDS: Record<Ending, string[]> = {
   stop: ["stop", "end_turn", "stop_sequence", "completed"],
   length: ["length", "model_length", "max_tokens", "model_context_window_exceeded", "max_output_tokens"],
   calls: ["tool_calls", "function_call", "tool_use"],
-  filtered: ["content_filter", "refusal"],
+  filtered: ["content_filter", "refusal", "sensitive"],
   other: [],
 };
 

@@ -1,18 +1,92 @@
-/** Whether a reply was cut by what the request itself asked for, which is not the vendor's doing. */
+/** Readings of why a reply ended, where a limit on its tokens may be the reason. */
 
+import { sum } from "../../base/collections.js";
+import { asObject } from "../../base/json.js";
+import type { Reply } from "../../formats/wire/reply.js";
 import { THINK_CLOSER } from "../../formats/wire/think-tags.js";
+import { argumentsText } from "../../formats/wire/turns.js";
+import { argumentsOf } from "./calls/match.js";
 import type { Exchange } from "./check.js";
 
+/** Servers count a few tokens of their template as output. */
+export const CAP_SLACK = 8;
+const RUNAWAY_TOKENS = 4000;
+const SMALLEST_WINDOW = 1000;
+
+const isInContract = (exchange: Exchange) => exchange.case.feature !== undefined;
+const expectsCap = (exchange: Exchange) => asObject(exchange.case.expect).finish === "length";
+
+/** The answer and the calls' arguments. */
+export const outputTexts = ({ answer, calls }: Reply) => [
+  answer,
+  ...calls.map((call) => argumentsText(call.arguments)),
+];
+
+/** The request's own cap ended the reply. */
 export function isCutByCap({ prompt: { cap }, reply: { ending, usage } }: Exchange): boolean {
   if (ending !== "length" || cap === undefined) return false;
-  // Some vendors count reasoning apart, so it is added; where it is not, this errs toward silence.
+  // Some vendors count reasoning apart from the completion. Adding it for all of them avoids a false alarm.
   const used = (usage.completion ?? cap) + (usage.reasoning ?? 0);
   return used >= cap / 2 || cap - used < 64;
 }
 
-/** Most servers look for a stop string in the reasoning too. Messages says when one ended the reply. */
+/** The request's own stop string ended the reasoning: most servers look for it there too. */
 export function isCutByStop({ prompt, reply }: Exchange): boolean {
   const { ending, finish, reasoning, answer, calls } = reply;
   const isUnanswered = reasoning !== "" && !answer && calls.length === 0 && !THINK_CLOSER.test(reasoning);
+  // Messages has another finish reason for a stop string, so "end_turn" rules it out.
   return isUnanswered && prompt.stop.length > 0 && ending === "stop" && finish !== "end_turn";
+}
+
+/** The context window ended the reply to a contract's case: the server says so, or the tokens fill a window. */
+export function isCutByWindow(exchange: Exchange): boolean {
+  const { ending, finish, usage } = exchange.reply;
+  if (ending !== "length" || !isInContract(exchange)) return false;
+  const { prompt = 0, completion = 0 } = usage;
+  // A model that fills most of a large window by itself had room enough.
+  if (completion >= RUNAWAY_TOKENS && completion > prompt) return false;
+  if (finish === "model_context_window_exceeded" || finish === "model_length") return true;
+  return completion < (exchange.prompt.cap ?? Infinity) && isWindowSize(prompt + completion);
+}
+
+/** Windows are multiples of 256 or 1,000, and engines stop from a few tokens before the end to 2 after it. */
+const isWindowSize = (tokens: number) =>
+  tokens + CAP_SLACK >= SMALLEST_WINDOW &&
+  [256, 1000].some((step) => (tokens + CAP_SLACK) % step <= CAP_SLACK + 2);
+
+export const isFilteredInContract = (exchange: Exchange) =>
+  exchange.reply.ending === "filtered" && isInContract(exchange);
+
+/** The model wrote thousands of tokens with no cap, and gave no answer or was asked for a short one. */
+export function isRunaway(exchange: Exchange): boolean {
+  const { ending, usage, answer, calls } = exchange.reply;
+  if (ending !== "length" || (usage.completion ?? 0) < RUNAWAY_TOKENS) return false;
+  // Messages needs a cap, so a contract has one there without wanting it.
+  const isUncapped =
+    exchange.prompt.cap === undefined ||
+    (exchange.api === "anthropic" && isInContract(exchange) && !expectsCap(exchange));
+  const wantsShortAnswer = isInContract(exchange) || exchange.case.expect !== undefined;
+  return isUncapped && (wantsShortAnswer || (!answer && calls.length === 0)) && !isCutByWindow(exchange);
+}
+
+/** The reply used up its cap and is plainly unfinished, but gives another reason for ending. */
+export function hidesCap(exchange: Exchange): boolean {
+  const { ending, finish, usage, answer, calls, hasOtherOutput } = exchange.reply;
+  const { cap, choices } = exchange.prompt;
+  if (!cap || ending === "length" || ending === "filtered" || hasOtherOutput) return false;
+  const excess = (usage.completion ?? 0) - choices * cap;
+  if (excess < 0 || excess > CAP_SLACK) return false;
+  const last = calls.at(-1);
+  const isUnfinished = last ? !last.isFreeForm && argumentsOf(last) === undefined : !answer;
+  return isUnfinished || finish === "incomplete" || expectsCap(exchange);
+}
+
+/** A case that tests the cap got a reply that ended by itself before it, which shows nothing about the cap. */
+export function endsUnderCap(exchange: Exchange): boolean {
+  const { prompt, reply } = exchange;
+  if (!expectsCap(exchange) || (reply.ending !== "stop" && reply.ending !== "calls")) return false;
+  const { completion = Infinity, reasoning = 0 } = reply.usage;
+  // Many vendors cap only the answer. Where its tokens are not counted apart, it has at most one for each byte.
+  const bytes = sum(outputTexts(reply).map((text) => Buffer.byteLength(text)));
+  return Math.min(completion - reasoning, bytes) < (prompt.cap ?? 0) && !hidesCap(exchange);
 }

@@ -1,15 +1,25 @@
+import { own } from "../../base/collections.js";
 import { isRefusal } from "../../base/http-status.js";
-import { asObject, isEqual, tryParse } from "../../base/json.js";
-import { clip, count } from "../../base/text.js";
+import { asObject, isEqual, isTooDeep, type Json, tryParse } from "../../base/json.js";
+import { around, clip, count } from "../../base/text.js";
+import { isAccountError } from "../../base/verdicts.js";
 import type { ExpectedCall } from "../../formats/labels/expectation.js";
 import { type Expectation, expectationOf, type TokenRelation } from "../../formats/labels/expectation.js";
-import type { Reply } from "../../formats/wire/reply.js";
-import { isCutByCap, isCutByStop } from "./budget.js";
-import { argumentsOf, differingKeys, unmatchedCalls } from "./calls/match.js";
-import type { BuiltInCheck, CheckResult } from "./check.js";
+import type { Call, Ending, Reply } from "../../formats/wire/reply.js";
+import {
+  endsUnderCap,
+  isCutByCap,
+  isCutByStop,
+  isCutByWindow,
+  isFilteredInContract,
+  isRunaway,
+} from "./budget.js";
+import { comparableArguments, differingKeys, unmatchedCalls } from "./calls/match.js";
+import type { BuiltInCheck, CheckResult, Exchange } from "./check.js";
 import { failed, PASSED } from "./check.js";
+import { firstDifference, shown } from "./difference.js";
 
-/** Sound deployments count one request this many tokens apart. */
+/** Correct deployments may count the tokens of one request this far apart. */
 export const TOKEN_NOISE = 3;
 
 export const EXPECT_RATE = "expect_pass_rate";
@@ -20,68 +30,120 @@ export const expect: BuiltInCheck = {
   isOptional: true,
   metrics: [{ id: EXPECT_RATE, title: "Replies as the case expects", threshold: 0.98 }],
   judge(exchange) {
-    const expected = expectationOf(exchange.case);
-    const { outcome, status } = exchange.reply;
-    if (expected?.refused && status)
-      return isRefusal(status) ? PASSED : failed(`expected HTTP 400, 413 or 422, got ${status}`);
-    if (!expected || outcome !== "ok") return undefined;
-    if (exchange.case.feature === "streaming" && exchange.prompt.isStreamed && !exchange.reply.streamed)
-      return failed("expected a stream, got one whole reply");
-    const isWhole = !isCutByCap(exchange) && !isCutByStop(exchange);
-    const results = [
-      ...endingResults(expected, exchange.reply),
-      ...(isWhole ? contentResults(expected, exchange.reply) : []),
-    ];
+    const results = judgeExpectations(exchange).map(([, result]) => result);
     return results.find(({ passed }) => !passed) ?? results[0];
   },
+};
+
+/** A key of `expect`, or "stream" for the stream that the request asks for. */
+export type Expected = keyof Expectation | "stream";
+type KeyResult = [Expected, CheckResult];
+
+/** The result for each thing that the case expects and that can be judged. Those that test the server come first. */
+export function judgeExpectations(exchange: Exchange): KeyResult[] {
+  const expected = expectationOf(exchange.case);
+  const { outcome, status } = exchange.reply;
+  if (expected?.refused && status && !isAccountError(status))
+    return [["refused", holds(isRefusal(status), "HTTP 400, 413 or 422", String(status))]];
+  if (!expected || outcome !== "ok") return [];
+  const results = [...protocolResults(expected, exchange)];
+  if (isCutByWindow(exchange) || isFilteredInContract(exchange)) return results;
+  const isWhole = (!isCutByCap(exchange) || isRunaway(exchange)) && !isCutByStop(exchange);
+  if (isWhole) results.push(...contentResults(expected, exchange.reply));
+  const { finish } = expected;
+  const { called, ending } = exchange.reply;
+  if (finish && !endsUnderCap(exchange)) {
+    const got = `finish ${shown(exchange.reply.finish)}`;
+    results.push(["finish", holds(finish === (called ? "calls" : ending), ENDINGS[finish], got)]);
+  }
+  return results;
+}
+
+const ENDINGS: Record<Ending, string> = {
+  stop: "the reply to end normally",
+  length: "the reply to end at the token cap",
+  calls: "the reply to end with a tool call",
+  filtered: "the reply to be filtered",
+  other: "another ending",
 };
 
 /** Some APIs count reasoning that they do not show. */
 export const hasReasoned = ({ reasoning, usage }: Reply) => Boolean(reasoning || usage.reasoning);
 
-const shown = (value: unknown) => clip(JSON.stringify(value) ?? "nothing", 120);
 const holds = (isSo: boolean, expected: string, got: string) =>
   isSo ? PASSED : failed(`expected ${expected}, got ${got}`);
 
-function* endingResults(
-  { finish, prompt_tokens, refused }: Expectation,
-  reply: Reply,
-): Generator<CheckResult> {
-  if (refused === false) yield PASSED;
-  if (finish)
-    yield holds(
-      finish === (reply.called ? "calls" : reply.ending),
-      `it to end by ${finish}`,
-      `finish ${shown(reply.finish)}`,
-    );
+function* protocolResults(
+  { prompt_tokens, refused, strict_stream, cached }: Expectation,
+  { case: labels, prompt, reply }: Exchange,
+): Generator<KeyResult> {
+  if (refused === false) yield ["refused", PASSED];
+  if ((strict_stream || labels.feature === "streaming") && prompt.isStreamed && !reply.streamed)
+    yield ["stream", failed("expected a stream, got one whole reply")];
+  if (strict_stream && reply.streamed) yield ["strict_stream", judgeStream(reply)];
+  if (cached) {
+    const tokens = reply.finalUsage?.cached;
+    yield [
+      "cached",
+      holds(Boolean(tokens), "cached prompt tokens in the usage", String(tokens ?? "no count")),
+    ];
+  }
   const { equals } = prompt_tokens ?? {};
-  const { prompt } = reply.usage;
-  if (equals !== undefined && prompt)
-    yield holds(
-      prompt >= equals && prompt <= equals + TOKEN_NOISE,
-      `${equals} prompt tokens`,
-      String(prompt),
-    );
+  const counted = reply.usage.prompt;
+  if (equals !== undefined && counted) {
+    const isNear = counted >= equals && counted <= equals + TOKEN_NOISE;
+    yield ["prompt_tokens", holds(isNear, `${equals} prompt tokens`, String(counted))];
+  }
+}
+
+function judgeStream({ missingField, brokenSequence: flaw }: Reply): CheckResult {
+  const got = flaw ? `one in which ${flaw.subject} ${flaw.what}` : `one without ${missingField}`;
+  return holds(!flaw && !missingField, "a stream that the official SDK accepts", got);
 }
 
 function* contentResults(
   { calls, contains = [], lacks = [], json, reasoning }: Expectation,
   reply: Reply,
-): Generator<CheckResult> {
+): Generator<KeyResult> {
   const { answer } = reply;
-  if (calls) yield judgeCalls(calls, reply);
-  for (const text of [contains].flat())
-    yield holds(answer.includes(text), `${shown(text)} in the answer`, shown(answer));
-  for (const text of [lacks].flat())
-    yield holds(!answer.includes(text), `no ${shown(text)} in the answer`, shown(answer));
-  if (json !== undefined)
-    yield holds(isEqual(json, tryParse(answer)), `the JSON ${shown(json)}`, shown(answer));
-  if (reasoning !== undefined)
-    yield holds(
-      hasReasoned(reply) === reasoning,
-      reasoning ? "reasoning" : "no reasoning",
-      reasoning ? "none" : "some",
-    );
+  if (calls) yield ["calls", judgeCalls(calls, reply)];
+  for (const text of [contains].flat()) yield ["contains", judgeContains(text, answer)];
+  for (const text of [lacks].flat()) {
+    const at = answer.indexOf(text);
+    yield ["lacks", holds(at < 0, `no ${shown(text)} in the answer`, shown(around(answer, at, 100)))];
+  }
+  if (json !== undefined) yield ["json", judgeJson(json, answer)];
+  if (reasoning !== undefined) {
+    const [wanted, got] = reasoning ? ["reasoning", "none"] : ["no reasoning", "some"];
+    yield ["reasoning", holds(hasReasoned(reply) === reasoning, wanted, got)];
+  }
+}
+
+/** How much of a long text must be found in the answer to know where the model's copy of it starts. */
+const OPENING = 20;
+
+function judgeContains(text: string, answer: string): CheckResult {
+  if (answer.includes(text)) return PASSED;
+  const start = Math.max(0, answer.indexOf(text.slice(0, OPENING)));
+  const { expected, got } = firstDifference(text, answer.slice(start));
+  return failed(`expected ${expected} in the answer, got ${got}`);
+}
+
+function judgeJson(json: Json, answer: string): CheckResult {
+  const value = tryParse(answer);
+  if (value === undefined || isTooDeep(value))
+    return failed(`expected the JSON ${shown(json)}, got ${shown(answer)}`);
+  if (isEqual(json, value)) return PASSED;
+  const { path, expected, got } = firstDifference(json, value);
+  return failed(`expected ${path || "the JSON"} to be ${expected}, got ${got}`);
+}
+
+/** The first argument in which a call differs from the expected one, in words. */
+export function describeWrongArgument(wanted: ExpectedCall, call: Call): string {
+  const [key = ""] = differingKeys(wanted, call);
+  const args = asObject(comparableArguments(call));
+  const { path, expected, got } = firstDifference(wanted.arguments?.[key], own(args, key), `/${key}`);
+  return `${wanted.name}: expected ${path} to be ${expected}, got ${got}`;
 }
 
 function judgeCalls(expected: ExpectedCall[], { calls, answer }: Reply): CheckResult {
@@ -90,12 +152,7 @@ function judgeCalls(expected: ExpectedCall[], { calls, answer }: Reply): CheckRe
     extra,
   } = unmatchedCalls(expected, calls);
   const namesake = extra.find(({ name }) => name === wanted?.name);
-  if (wanted && namesake) {
-    const [key = ""] = differingKeys(wanted, namesake);
-    return failed(
-      `${wanted.name}: expected /${key} to be ${shown(wanted.arguments?.[key])}, got ${shown(asObject(argumentsOf(namesake))[key])}`,
-    );
-  }
+  if (wanted && namesake) return failed(describeWrongArgument(wanted, namesake));
   const named = (all: { name: string }[]) =>
     all.length > 0
       ? `${count(all.length, "call")} (${clip(all.map(({ name }) => name).join(", "), 120)})`

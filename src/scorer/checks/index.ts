@@ -1,6 +1,7 @@
 import { checkTypesOf, isProbe } from "../../formats/labels/check-types.js";
 import type { Labels } from "../../formats/trace/format.js";
 import { answer } from "./answer.js";
+import { isCutByWindow, isFilteredInContract } from "./budget.js";
 import type { BuiltInCheck, Check, CheckResult, Exchange } from "./check.js";
 import { errorOnlyReasoning } from "./error-only-reasoning.js";
 import { expect } from "./expect.js";
@@ -34,7 +35,9 @@ export const asksFor = (labels: Labels, { checkType }: Check) =>
 
 export function runChecks(checks: Check[], exchange: Exchange): CheckResults {
   const results: CheckResults = {};
-  for (const check of checks) {
+  // Such a reply says nothing about the server, apart from what `expect` can still judge, such as its token count.
+  const isCutShort = isCutByWindow(exchange) || isFilteredInContract(exchange);
+  for (const check of isCutShort ? [expect] : checks) {
     const isReached = (check.outcomes ?? ["ok"]).includes(exchange.reply.outcome);
     const result = isReached && asksFor(exchange.case, check) && check.judge(exchange);
     if (result) results[check.id] = result;

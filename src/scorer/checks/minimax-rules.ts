@@ -28,7 +28,7 @@ const onRawContent = (standard: Check): Difference => ({
 const DIFFERENCES: Record<string, (standard: Check) => Difference> = {
   tool_calls_match: (standard) => ({
     explanation:
-      'MiniMax\'s rules judge every labelled sample, and want finish "stop" where no call is expected',
+      'MiniMax\'s rules judge every labelled sample, and require finish "stop" where no call is expected',
     checkType: undefined,
     outcomes: EVERY_OUTCOME,
     judge(exchange) {
@@ -52,7 +52,8 @@ const DIFFERENCES: Record<string, (standard: Check) => Difference> = {
     })),
     judge(exchange) {
       for (const { call, flaw, parameters } of exchange.reply.called ? inspectCalls(exchange) : []) {
-        if (flaw?.kind === "invalid_schema") return failed(`${flaw.reason}; MiniMax's rules blame the call`);
+        if (flaw?.kind === "invalid_schema")
+          return failed(`${flaw.reason}; MiniMax's rules count that against the call`);
         if (!flaw && !parameters)
           return failed(`${call.name}: MiniMax's rules fail a tool without parameters`);
       }

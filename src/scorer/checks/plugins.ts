@@ -19,7 +19,7 @@ export async function loadPlugin(path: string, taken: Set<string>): Promise<Chec
     if (!Array.isArray(metrics)) throw new InputError(`${path}: "metrics" must be a list. ${EXAMPLE}.`);
     for (const name of new Set([id, ...metrics.map((metric) => metric?.id ?? "")])) {
       if (!NAME.test(name))
-        throw new InputError(`${path}: "${name}" is no id. Use lower case, digits and _.`);
+        throw new InputError(`${path}: "${name}" is not a valid id. Use lower-case letters, digits and _.`);
       if (taken.has(name)) throw new InputError(`${path}: the id "${name}" is taken. Choose another.`);
       taken.add(name);
     }
@@ -41,7 +41,9 @@ function guarded(check: Check, path: string): Check["judge"] {
         extracted: result.extracted?.toString(),
       };
     } catch (error) {
-      throw new Error(`the check ${check.id} of ${basename(path)} broke (${messageOf(error)}). Mend it`);
+      throw new Error(
+        `the check ${check.id} of ${basename(path)} threw an error (${messageOf(error)}). Fix the plugin`,
+      );
     }
   };
 }

@@ -12,7 +12,9 @@ export const repeatNgram: Check = {
   judge({ reply }) {
     const run = repeatedRun(reply.answer);
     if (run === undefined) return PASSED;
-    return failed(`expected no run of ${LENGTH} characters ${TIMES} times, got ${JSON.stringify(run)}`);
+    return failed(
+      `expected no ${LENGTH} characters in a row to occur ${TIMES} times, got ${JSON.stringify(run)}`,
+    );
   },
 };
 

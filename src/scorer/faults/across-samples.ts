@@ -29,7 +29,7 @@ export const MODEL_CHANGED: FaultInfo = {
   id: "model_changed",
   kind: "note",
   causedBy: "server",
-  title: "Replies name another model than most",
-  cause: "A router probably fell back to another model, or the model was upgraded meanwhile.",
+  title: "Some replies name a different model",
+  cause: "A router probably fell back to another model, or the model was upgraded during the recording.",
   advice: "Pin the model's version, and turn off the router's fallbacks.",
 };

@@ -1,20 +1,62 @@
 import { asObject } from "../../base/json.js";
-import { clip } from "../../base/text.js";
-import { isCutByCap, isCutByStop } from "../checks/budget.js";
+import { clip, clipStart } from "../../base/text.js";
+import {
+  endsUnderCap,
+  hidesCap,
+  isCutByCap,
+  isCutByStop,
+  isCutByWindow,
+  isRunaway,
+} from "../checks/budget.js";
 import { findCall } from "./call-markup.js";
 import type { Fault } from "./fault.js";
 import { longRun } from "./long-run.js";
 
 export const BUDGET: Fault[] = [
   {
+    id: "runaway_output",
+    kind: "defect",
+    causedBy: "server or model",
+    title: "The model does not stop writing",
+    cause: "The stop tokens, the chat template or the weights are probably wrong.",
+    advice:
+      "Compare the stop tokens and the chat template with the model's own. If the task really needs more tokens, send a higher max_tokens with --extra-body.",
+    detect(exchange) {
+      if (!isRunaway(exchange)) return undefined;
+      const { usage, answer, reasoning } = exchange.reply;
+      const end = JSON.stringify(clipStart(answer || reasoning, 100));
+      return `the reply was still going after ${usage.completion} tokens: ${end}`;
+    },
+  },
+  {
+    id: "finish_hides_cap",
+    kind: "defect",
+    causedBy: "server",
+    title: "A reply that the token cap cut does not say so",
+    cause: "The server probably overwrites the finish reason, or loses it when it translates between APIs.",
+    advice:
+      "Report the cap as the reason for ending. Otherwise clients use half an answer, or run half a tool call.",
+    detect(exchange) {
+      if (!hidesCap(exchange)) return undefined;
+      const { finish, usage } = exchange.reply;
+      const got = `finish ${JSON.stringify(finish ?? null)}${finish === "incomplete" ? " with no reason" : ""}`;
+      return {
+        evidence: `expected the cap of ${exchange.prompt.cap} as the reason for ending after ${usage.completion} tokens, got ${got}`,
+        variant: got,
+      };
+    },
+  },
+  {
     id: "hidden_token_cap",
     kind: "defect",
     causedBy: "server",
-    title: "Cut short by a cap that was not asked for",
-    cause: "The provider probably applies a default or clamps max_tokens.",
-    advice: "Send max_tokens with --extra-body. If it was sent, ask the vendor for its real limit.",
+    title: "The reply was cut by a cap that the request did not set",
+    cause: "The server probably has a default for max_tokens, or lowers the requested value.",
+    advice: "Send max_tokens with --extra-body. If you already do, ask the vendor for its real limit.",
+    unless: ["runaway_output"],
     detect(exchange) {
-      if (exchange.reply.ending !== "length" || isCutByCap(exchange)) return undefined;
+      if (exchange.reply.ending !== "length" || isCutByCap(exchange) || isCutByWindow(exchange))
+        return undefined;
       const used = exchange.reply.usage.completion ?? "an unknown number of";
       return `finish "${exchange.reply.finish}" after ${used} tokens; the request's cap is ${exchange.prompt.cap ?? "not set"}`;
     },
@@ -23,15 +65,23 @@ export const BUDGET: Fault[] = [
     id: "budget_spent",
     kind: "note",
     causedBy: "request",
-    title: "The request's own cap or stop ended the reply",
+    title: "The request left no room to finish the reply",
     cause:
-      "The cap is too small for this model's reasoning, or the stop string came up in it. That is not the vendor's fault.",
+      "The request's token cap, its stop string or the context window ended the reply early. That is not the vendor's fault.",
     advice: "Raise max_tokens or change stop, and record again under a new --run label.",
+    unless: ["gibberish_output", "runaway_output"],
     detect(exchange, checks) {
       // No cap explains why a request that should be refused was answered.
       if (asObject(exchange.case.expect).refused) return undefined;
       const { prompt, reply } = exchange;
-      const { finish, answer, calls } = reply;
+      const { finish, answer, calls, usage } = reply;
+      if (isCutByWindow(exchange)) {
+        return {
+          evidence: `the context window was full after ${usage.prompt ?? "the"} prompt tokens and ${usage.completion ?? "some"} more`,
+          variant: "context window",
+          advice: "To have this case judged, give the server a larger context window, or turn thinking off.",
+        };
+      }
       if (isCutByStop(exchange) && !findCall(reply.reasoning, prompt))
         return `the request's stop ${clip(JSON.stringify(prompt.stop), 60)} probably ended the reasoning`;
       if (!isCutByCap(exchange)) return undefined;
@@ -43,3 +93,16 @@ export const BUDGET: Fault[] = [
     },
   },
 ];
+
+/** It is apart from the others because it explains no other fault of the reply. */
+export const capNotReached: Fault = {
+  id: "cap_not_reached",
+  kind: "note",
+  causedBy: "request",
+  title: "The reply was too short to test the token cap",
+  cause: "The model ended its reply by itself before the cap. That is not the vendor's fault.",
+  advice: "Nothing needs fixing. To have this case judged, record more loops.",
+  detect: (exchange) =>
+    endsUnderCap(exchange) &&
+    `finish "${exchange.reply.finish}" before the cap of ${exchange.prompt.cap} tokens`,
+};

@@ -1,6 +1,7 @@
-import { asObject } from "../../base/json.js";
+import { asObject, isObject, isTooDeep, tryParse } from "../../base/json.js";
 import { around, clip, regExpSource } from "../../base/text.js";
-import type { Prompt } from "../../formats/wire/prompt.js";
+import type { Prompt, Tool } from "../../formats/wire/prompt.js";
+import { validatorFor } from "../checks/calls/schema.js";
 import { findMarker } from "./markers.js";
 import type { Sighting } from "./place.js";
 
@@ -52,6 +53,40 @@ function findUnknownMarkup(whole: string, prompt: Prompt): Sighting | undefined 
         end: indexWithCode(whole, index + name.length),
       };
     }
+  }
+  return undefined;
+}
+
+/** JSON at the very end of a text that fits the parameters of an offered tool. */
+export function findTrailingArguments(text: string, { tools }: Prompt): Sighting | undefined {
+  const start = startOfLastObject(text);
+  const value = start === undefined ? undefined : tryParse(text.slice(start));
+  if (start === undefined || !isObject(value) || isTooDeep(value)) return undefined;
+  const keys = Object.keys(value);
+  const fits = ([name, { parameters }]: [string, Tool]) => {
+    if (value.name === name && (value.arguments ?? value.parameters)) return true;
+    const declared = asObject(asObject(parameters).properties);
+    if (keys.length === 0 || !keys.every((key) => Object.hasOwn(declared, key))) return false;
+    const errors = validatorFor(asObject(parameters))(value);
+    return Array.isArray(errors) && errors.length === 0;
+  };
+  const [name] = [...tools].find(fits) ?? [];
+  if (name === undefined) return undefined;
+  const evidence = `it ends in arguments for ${clip(name, 80)}: ${around(text, start)}`;
+  return { evidence, start, end: text.length };
+}
+
+/** Reads backwards from a final "}" to its "{". The text before it is prose, whose quotes and braces may not pair. */
+function startOfLastObject(text: string): number | undefined {
+  if (!text.endsWith("}")) return undefined;
+  let depth = 0;
+  let isInString = false;
+  for (let at = text.length - 1; at >= 0; at--) {
+    const char = text[at];
+    // Read backwards, only the quote that opens a string is sure to have no backslash before it.
+    if (char === '"') isInString = !isInString || text[at - 1] === "\\";
+    else if (!isInString && char === "}") depth++;
+    else if (!isInString && char === "{" && --depth === 0) return at;
   }
   return undefined;
 }

@@ -11,7 +11,7 @@ import { BUDGET } from "./budget.js";
 import { type Fault, idsOf, whenFailed } from "./fault.js";
 import { longRun } from "./long-run.js";
 import { unfenced } from "./lost-calls.js";
-import { findMarker } from "./markers.js";
+import { findMarker, findReservedToken } from "./markers.js";
 import { firstPlaceOf, foundIn, type Sighting } from "./place.js";
 import { findSalad } from "./salad.js";
 
@@ -22,13 +22,19 @@ const findInTexts = ({ reply }: Exchange, find: (text: string) => Sighting | und
 const sightingOf = (match: RegExpExecArray | null): Sighting | undefined =>
   match ? { evidence: around(match.input, match.index), ...spanOf(match.index, match[0]) } : undefined;
 
+const NUMERICAL_CAUSE =
+  "The numbers inside the model are probably wrong, because of a kernel, parallelism or quantisation.";
+const NUMERICAL_ADVICE =
+  "Try these one at a time: another attention backend, less parallelism, unquantised weights.";
+
 export const DECODING: Fault[] = [
   {
     id: "answer_in_reasoning",
     kind: "defect",
     causedBy: "server",
     title: "The answer is stuck in the reasoning",
-    cause: "The reasoning parser probably missed the end, or a grammar started too early.",
+    cause:
+      "The reasoning parser probably missed the end of the reasoning, or the response format was enforced too early.",
     advice: "Use this model's reasoning parser, and apply response formats only after the reasoning.",
     unless: ["call_in_reasoning"],
     detect({ reply, prompt }) {
@@ -49,9 +55,9 @@ export const DECODING: Fault[] = [
     isFallback: true,
     kind: "defect",
     causedBy: "server or model",
-    title: "Reasoning, and then no answer",
-    cause: "A stop token probably ended the reply early, or a parser ate the call.",
-    advice: "Check the stop tokens, and run the request without the parsers.",
+    title: "The reply has reasoning, but no answer",
+    cause: "A stop token probably ended the reply early, or a parser dropped the call.",
+    advice: "Check the stop tokens. Run the request without the parsers to see what the model wrote.",
     unless: [
       ...idsOf(BUDGET),
       "call_in_reasoning",
@@ -60,20 +66,17 @@ export const DECODING: Fault[] = [
       "answer_in_reasoning",
       "content_filtered",
     ],
-    detect(exchange, checks) {
-      if (checks.error_only_reasoning?.passed !== false) return undefined;
-      const { usage, reasoning } = exchange.reply;
-      const isAtCap = usage.completion !== undefined && usage.completion === exchange.prompt.cap;
-      const hint = isAtCap ? 'it stops at the token cap, so finish "length" was probably relabelled; ' : "";
-      return `${hint}the reasoning ends: ${clipStart(reasoning, 140)}`;
-    },
+    detect: ({ reply }, checks) =>
+      checks.error_only_reasoning?.passed === false &&
+      `the reasoning ends: ${clipStart(reply.reasoning, 140)}`,
   },
   {
     id: "think_open_missing",
     kind: "defect",
     causedBy: "server",
-    title: "Reasoning mixed into the content",
-    cause: "Probably no reasoning parser runs, and the opening tag is part of the prompt.",
+    title: "Reasoning is mixed into the answer",
+    cause:
+      "The server probably runs no reasoning parser, and the chat template writes the opening tag itself.",
     advice: "Start the server with this model's reasoning parser.",
     detect({ reply, prompt }) {
       const closer = reply.strayCloser && THINK_CLOSER.exec(reply.content);
@@ -82,7 +85,16 @@ export const DECODING: Fault[] = [
       const isQuoted = prompt.turns.some(
         ({ role, text }) => role !== "assistant" && text.includes(closer[0]),
       );
-      return !isQuoted && { evidence: around(reply.content, closer.index), mark: closer[0] };
+      if (isQuoted) return undefined;
+      const finding = { evidence: around(reply.content, closer.index), mark: closer[0] };
+      if (!fieldReasoning(reply)) return finding;
+      return {
+        ...finding,
+        variant: "after parsed reasoning",
+        advice:
+          "A reasoning parser runs, and the model wrote one more closing tag. Compare the chat template with the model's own.",
+        causedBy: "server or model",
+      };
     },
   },
   {
@@ -90,12 +102,17 @@ export const DECODING: Fault[] = [
     kind: "defect",
     causedBy: "server",
     ignores: "option",
-    title: "Reasoning came though it was switched off",
-    cause: "The server probably speaks another dialect of the switch.",
-    advice: "Try thinking.type, chat_template_kwargs and reasoning_effort in turn with --extra-body.",
+    title: "The model reasoned though thinking was switched off",
+    cause: "The server probably expects another parameter for switching thinking off.",
+    advice: "Try thinking.type, chat_template_kwargs and reasoning_effort one at a time with --extra-body.",
     detect({ reply, prompt }) {
       const off = reply.reasoning && prompt.thinkingOff;
-      return off && `${off}, and reasoning came: ${clip(reply.reasoning, 100)}`;
+      return (
+        off && {
+          evidence: `${off}, but the reply has reasoning: ${clip(reply.reasoning, 100)}`,
+          variant: off,
+        }
+      );
     },
   },
   {
@@ -103,9 +120,16 @@ export const DECODING: Fault[] = [
     kind: "defect",
     causedBy: "server",
     title: "A special token in the answer",
-    cause: "The list of stop tokens is probably incomplete.",
-    advice: "Take the end tokens from the model's generation_config.json.",
-    detect: ({ reply, prompt }) => foundIn("answer", findMarker(reply.answer, prompt, "token")),
+    cause:
+      "The server's list of stop tokens is probably incomplete, or its tokenizer does not match the weights.",
+    advice: "Add the end tokens from the model's generation_config.json to the stop tokens.",
+    detect({ reply: { answer }, prompt }) {
+      const token = findMarker(answer, prompt, "token");
+      if (token) return foundIn("answer", token);
+      const reserved = foundIn("answer", findReservedToken(answer, prompt));
+      const advice = `A working model never writes such a token. Check the tokenizer. ${NUMERICAL_ADVICE}`;
+      return reserved && { ...reserved, variant: "reserved token", advice };
+    },
   },
   {
     id: "replacement_chars",
@@ -113,8 +137,8 @@ export const DECODING: Fault[] = [
     causedBy: "server or model",
     isMechanical: true,
     title: "Broken characters in the reply",
-    cause: "Tokens are probably decoded one at a time, which splits characters.",
-    advice: "Decode incrementally, and hold back bytes until they make a character.",
+    cause: "The server probably decodes tokens one at a time, which splits some characters.",
+    advice: "Hold bytes back until they make a whole character.",
     detect({ reply, prompt }) {
       const texts = [
         reply.reasoning,
@@ -132,8 +156,8 @@ export const DECODING: Fault[] = [
     id: "byte_level_artifacts",
     kind: "defect",
     causedBy: "server",
-    title: "Ġ and Ċ in place of spaces and line ends",
-    cause: "The wrong tokenizer class is probably loaded.",
+    title: "The text has Ġ and Ċ in place of spaces and line ends",
+    cause: "The server probably loads the wrong tokenizer class.",
     advice: "Check tokenizer_class in tokenizer_config.json, and the version of transformers.",
     detect(exchange) {
       // Maltese has both letters, but among many real spaces.
@@ -146,12 +170,44 @@ export const DECODING: Fault[] = [
     },
   },
   {
+    id: "language_mixing",
+    kind: "note",
+    causedBy: "server or model",
+    title: "Another language in the answer",
+    cause: "The server probably does not apply top_k. The official API also mixes languages at times.",
+    advice: "Compare the rate with the baseline's before you change anything.",
+    detect({ reply }, checks) {
+      return (
+        checks.language_following?.passed === false &&
+        foundIn("answer", sightingOf(CYRILLIC.exec(reply.answer)))
+      );
+    },
+  },
+  {
+    id: "schema_keys_reordered",
+    kind: "defect",
+    causedBy: "server or model",
+    title: "A tool's parameters reach the model in sorted order",
+    cause: "A proxy probably parses the request into a map that does not keep the order of keys.",
+    advice: "Pass the tools through as raw JSON.",
+    detect(exchange, checks) {
+      const reason = whenFailed("scenario_check")(exchange, checks);
+      return (
+        reason && parameterOrder(exchange).found.every((name, i, all) => (all[i - 1] ?? "") <= name) && reason
+      );
+    },
+  },
+];
+
+/** Broken output also uses up any token budget, so these rank before the faults of the budget. */
+export const GARBLED: Fault[] = [
+  {
     id: "degenerate_output",
     kind: "defect",
     causedBy: "server or model",
-    title: "Output that repeats without end",
-    cause: "A numerical fault is likely: a kernel, parallelism or quantisation.",
-    advice: "Try another attention backend, less parallelism and unquantised weights in turn.",
+    title: "The output repeats itself many times",
+    cause: NUMERICAL_CAUSE,
+    advice: NUMERICAL_ADVICE,
     detect(exchange) {
       const { answer } = exchange.reply;
       const repeated = longRun(answer);
@@ -170,37 +226,9 @@ export const DECODING: Fault[] = [
     id: "gibberish_output",
     kind: "defect",
     causedBy: "server or model",
-    title: "Word salad in several scripts",
-    cause: "A numerical fault is likely: a kernel, parallelism or quantisation.",
-    advice: "Try another attention backend, less parallelism and unquantised weights in turn.",
+    title: "The output is gibberish in several scripts",
+    cause: NUMERICAL_CAUSE,
+    advice: NUMERICAL_ADVICE,
     detect: (exchange) => findInTexts(exchange, (text) => findSalad(text, exchange.prompt)),
-  },
-  {
-    id: "language_mixing",
-    kind: "note",
-    causedBy: "server or model",
-    title: "Another language in the answer",
-    cause: "top_k is probably not applied. The official API does this too.",
-    advice: "Compare the rate with the baseline's before acting on it.",
-    detect({ reply }, checks) {
-      return (
-        checks.language_following?.passed === false &&
-        foundIn("answer", sightingOf(CYRILLIC.exec(reply.answer)))
-      );
-    },
-  },
-  {
-    id: "schema_keys_reordered",
-    kind: "defect",
-    causedBy: "server",
-    title: "A tool's parameters reach the model sorted",
-    cause: "A proxy probably decodes the body into an unordered map.",
-    advice: "Pass the tools through as raw JSON.",
-    detect(exchange, checks) {
-      const reason = whenFailed("scenario_check")(exchange, checks);
-      return (
-        reason && parameterOrder(exchange).found.every((name, i, all) => (all[i - 1] ?? "") <= name) && reason
-      );
-    },
   },
 ];

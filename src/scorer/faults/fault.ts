@@ -38,7 +38,7 @@ export interface Finding {
 }
 
 export interface Fault extends FaultInfo {
-  /** It is named only when none of these was found. */
+  /** It is named only when none of these was found, or when its finding says that the server caused it. */
   unless?: FaultId[];
   /** A string is the evidence alone. Takes time linear in the reply. */
   detect(exchange: Exchange, checks: CheckResults): Finding | string | undefined | false;

@@ -5,8 +5,9 @@ import { asksFor, CHECKS, type CheckResults } from "../checks/index.js";
 import { paramCompliance } from "../checks/param-compliance.js";
 import { MODEL_CHANGED, PROMPT_PART_DROPPED, REQUEST_FORM_REFUSED, SEED_IGNORED } from "./across-samples.js";
 import { ARGUMENTS, toolSchemaInvalid } from "./arguments.js";
-import { BUDGET } from "./budget.js";
-import { DECODING } from "./decoding.js";
+import { BUDGET, capNotReached } from "./budget.js";
+import { DECODING, GARBLED } from "./decoding.js";
+import { NAMED_FAILURES, requestFailed } from "./failed-requests.js";
 import { FALLBACKS } from "./fallbacks.js";
 import type { Fault, FaultInfo, Finding } from "./fault.js";
 import type { FaultId } from "./ids.js";
@@ -25,8 +26,8 @@ const COUNTED_BY_RULE: FaultInfo = {
   id: "counted_by_rule",
   kind: "note",
   causedBy: "server or model",
-  title: "Counted as a miss by the letter of a rule",
-  cause: "The reply shows no defect. MiniMax's rules fail some sound replies.",
+  title: "A rule counts this reply as a miss",
+  cause: "The reply shows no defect. MiniMax's rules fail some correct replies.",
   advice: "Read the check's reason, and compare with the standard rules.",
 };
 
@@ -35,17 +36,21 @@ export const NOT_JUDGED: FaultInfo = {
   kind: "note",
   causedBy: "request",
   title: "The sample could not be judged",
-  cause: "A plugin or the case's expect is wrong, or the sample is beyond a limit of this program.",
-  advice: "Mend what the evidence names. Until then the vendor is incomplete.",
+  cause: "A plugin or the case's expect is wrong, or the sample exceeds a limit of this program.",
+  advice: "Fix what the evidence names. Until then the vendor's verdict is incomplete.",
 };
 
 const IN_REPLIES = [...LOST_CALLS, ...STREAMED_CALLS, ...ARGUMENTS, ...DECODING, ...FALLBACKS];
 
 /** In the order of their rank as a root cause. */
 export const FAULTS: FaultInfo[] = [
+  ...NAMED_FAILURES,
   REQUEST_FORM_REFUSED,
+  requestFailed,
   ...TRANSPORT,
+  ...GARBLED,
   ...BUDGET,
+  capNotReached,
   ...OPTIONS,
   SEED_IGNORED,
   ...IN_REPLIES,
@@ -82,9 +87,17 @@ export function rootCauseFirst<T extends { id: FaultId }>(faults: T[]): T[] {
   return faults.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
-const FOR_PROBES = rootCauseFirst([...TRANSPORT, ...PROBES]);
-const FOR_FAILURES = rootCauseFirst([...TRANSPORT, toolSchemaInvalid]);
-const FOR_REPLIES = rootCauseFirst([...TRANSPORT, ...BUDGET, ...OPTIONS, ...IN_REPLIES]);
+const FOR_ALL = [...NAMED_FAILURES, requestFailed, ...TRANSPORT];
+const FOR_PROBES = rootCauseFirst([...FOR_ALL, ...PROBES]);
+const FOR_FAILURES = rootCauseFirst([...FOR_ALL, toolSchemaInvalid]);
+const FOR_REPLIES = rootCauseFirst([
+  ...TRANSPORT,
+  ...GARBLED,
+  ...BUDGET,
+  capNotReached,
+  ...OPTIONS,
+  ...IN_REPLIES,
+]);
 
 function candidatesFor({ case: labels, reply }: Exchange): Fault[] {
   if (isProbe(labels)) return asksFor(labels, paramCompliance) ? FOR_PROBES : FOR_FAILURES;
@@ -100,7 +113,10 @@ export function findFaults(exchange: Exchange, standard: CheckResults, ruled: Ch
       found.push({ fault, finding: typeof finding === "string" ? { evidence: finding } : finding });
   }
   const named = found
-    .filter(({ fault: { unless } }) => !found.some(({ fault }) => unless?.includes(fault.id)))
+    .filter(
+      ({ fault: { unless }, finding }) =>
+        finding.causedBy === "server" || !found.some(({ fault }) => unless?.includes(fault.id)),
+    )
     .map(({ fault: { id }, finding }) => ({ id, ...finding }));
 
   const miss = CHECKS.map(({ id }) => id !== "answer" && ruled[id]).find(

@@ -3,9 +3,10 @@ import type { JsonObject } from "../../base/json.js";
 import { asObject, asString, tryParse } from "../../base/json.js";
 import { clip, spanOf } from "../../base/text.js";
 import type { Exchange } from "../checks/check.js";
-import { findCall } from "./call-markup.js";
+import { BUDGET } from "./budget.js";
+import { findCall, findTrailingArguments } from "./call-markup.js";
 import { parallelCallDropped } from "./expected-calls.js";
-import type { Fault } from "./fault.js";
+import { type Fault, idsOf } from "./fault.js";
 import { findMarker } from "./markers.js";
 import { foundIn, inCall } from "./place.js";
 
@@ -25,8 +26,8 @@ export const LOST_CALLS: Fault[] = [
     causedBy: "server",
     isMechanical: true,
     title: "A tool call leaked into the answer",
-    cause: "The tool parser is probably off, wrong for this model, or crashed.",
-    advice: "Run the tool-call parser of the family that the evidence names.",
+    cause: "The tool parser is probably switched off or wrong for this model, or it crashed.",
+    advice: "Start the server with the tool parser for the model family that the evidence names.",
     unless: ["budget_spent"],
     detect: (exchange) =>
       couldHaveCalled(exchange) && foundIn("answer", findCall(exchange.reply.answer, exchange.prompt)),
@@ -37,13 +38,20 @@ export const LOST_CALLS: Fault[] = [
     causedBy: "server",
     isMechanical: true,
     title: "A tool call is stuck in the reasoning",
-    cause: "The reasoning parser probably swallowed the call.",
-    advice: "Use a reasoning parser that also ends at call markup, or upgrade the engine.",
-    unless: ["budget_spent"],
-    detect: (exchange) =>
-      !exchange.reply.answer &&
-      couldHaveCalled(exchange) &&
-      foundIn("reasoning", findCall(exchange.reply.reasoning, exchange.prompt)),
+    cause: "The reasoning parser probably took the call for reasoning.",
+    advice: "Use a reasoning parser that ends the reasoning where a call starts, or upgrade the engine.",
+    unless: idsOf(BUDGET),
+    detect(exchange) {
+      const { prompt, reply } = exchange;
+      if (reply.answer || !couldHaveCalled(exchange)) return undefined;
+      const markup = findCall(reply.reasoning, prompt);
+      if (markup) return foundIn("reasoning", markup);
+      // JSON that the request asks for is a lost answer, and not a lost call.
+      if (prompt.responseFormat) return undefined;
+      const args = foundIn("reasoning", findTrailingArguments(reply.reasoning, prompt));
+      // Without markup, the model may only have planned the call and then stopped.
+      return args && { ...args, variant: "arguments without markup", causedBy: "server or model" };
+    },
   },
   {
     id: "bare_json_call",
@@ -51,7 +59,7 @@ export const LOST_CALLS: Fault[] = [
     causedBy: "server or model",
     isMechanical: true,
     title: "A tool call came as plain JSON text",
-    cause: "The parser probably waits for a wrapper that the model does not write.",
+    cause: "The tool parser probably expects markup around the call that the model does not write.",
     advice: "Check that the chat template and the tool parser both belong to this model.",
     detect(exchange) {
       const { answer } = exchange.reply;
@@ -74,9 +82,9 @@ export const LOST_CALLS: Fault[] = [
     id: "marker_residue",
     kind: "note",
     causedBy: "server",
-    title: "Call markup left beside a parsed call",
-    cause: "The parser probably consumed only part of the block.",
-    advice: "Upgrade the tool parser: users see the leftover text.",
+    title: "Call markup is left in the answer beside a parsed call",
+    cause: "The tool parser probably removed only part of the markup.",
+    advice: "Upgrade the tool parser. Users see the leftover text.",
     detect: ({ reply, prompt }) =>
       reply.calls.length > 0 && foundIn("answer", findMarker(reply.answer, prompt, "call", "closer")),
   },
@@ -85,7 +93,7 @@ export const LOST_CALLS: Fault[] = [
     kind: "defect",
     causedBy: "server",
     title: "Earlier call ids are not in Kimi's form",
-    cause: "Moonshot rewrites such ids to functions.NAME:N, and this vendor probably does not.",
+    cause: "Moonshot's own API rewrites such ids to functions.NAME:N, and this vendor probably does not.",
     advice: "Rewrite the ids of earlier calls before the chat template is applied.",
     detect({ prompt, reply: { answer, calls, ending } }) {
       if (!/kimi.?k2/i.test(prompt.model ?? "") || calls.length > 0 || ending === "length") return undefined;
@@ -101,22 +109,25 @@ export const LOST_CALLS: Fault[] = [
     causedBy: "server",
     ignores: "option",
     title: "tool_choice was ignored",
-    cause: "The parameter is probably accepted but not enforced.",
-    advice: "Turn on constrained decoding for tool_choice, or reject the parameter.",
+    cause: "The server accepts tool_choice, but probably does not pass it on or does not enforce it.",
+    advice:
+      "Pass tool_choice on unchanged and enforce it with constrained decoding, or reject requests that have it.",
     unless: ["markup_in_content", "bare_json_call", "markup_in_name"],
     detect({ prompt: { toolChoice }, reply }) {
       const { calls, answer, ending, hasOtherOutput } = reply;
       const { mode, names, text } = toolChoice;
       if (mode === "none")
-        return calls.length > 0 && `tool_choice is "none", and ${calls[0]?.name} was called`;
+        return calls.length > 0 && `tool_choice is "none", but ${calls[0]?.name} was called`;
       const other = names && calls.find(({ name }) => !names.includes(name));
       if (other) {
-        const evidence = `tool_choice is ${text}, and ${clip(other.name, 80)} was called`;
+        const evidence = `tool_choice is ${text}, but ${clip(other.name, 80)} was called`;
         return { evidence, at: inCall(reply, other, "name") };
       }
       const isOnlyText = calls.length === 0 && !hasOtherOutput && answer !== "" && ending === "stop";
       return (
-        mode !== "auto" && isOnlyText && `tool_choice is ${text}, and only text came: ${clip(answer, 100)}`
+        mode !== "auto" &&
+        isOnlyText &&
+        `tool_choice is ${text}, but the reply has only text: ${clip(answer, 100)}`
       );
     },
   },
@@ -124,33 +135,35 @@ export const LOST_CALLS: Fault[] = [
     id: "finish_stop_with_calls",
     kind: "defect",
     causedBy: "server",
-    title: 'Tool calls with finish "stop"',
-    cause: "The finish reason is probably not mapped.",
-    advice: 'Send finish "tool_calls": agents that go by it never run these calls.',
+    title: 'A reply with tool calls has the finish reason "stop"',
+    cause: "The server probably does not change the finish reason after it parses a call.",
+    advice: 'Send the finish reason "tool_calls". Agents that rely on it never run these calls.',
     detect: ({ reply: { finish, ending, calls, called } }) =>
       ending === "stop" &&
       calls.length > 0 &&
       !called &&
-      `${calls[0]?.name} was called, with finish "${finish}"`,
+      `${calls[0]?.name} was called, but the finish reason is "${finish}"`,
   },
   {
     id: "finish_calls_without_calls",
     kind: "defect",
     causedBy: "server",
     isMechanical: true,
-    title: 'Finish "tool_calls" with no call',
-    cause: "The reason was probably set though parsing gave nothing.",
+    title: 'The finish reason is "tool_calls", but there is no call',
+    cause: "The tool parser probably found the start of a call, and then failed to parse it.",
     advice: "Look for errors of the tool parser in the server's log.",
     detect: ({ reply }) =>
-      reply.called && reply.calls.length === 0 && `finish "${reply.finish}", and no call`,
+      reply.called &&
+      reply.calls.length === 0 &&
+      `the finish reason is "${reply.finish}", but the reply has no call`,
   },
   {
     id: "call_id_missing",
     kind: "defect",
     causedBy: "server",
     title: "A call has no id",
-    cause: "A compatibility layer probably builds the calls.",
-    advice: "Give each call an id: clients match results to calls by it.",
+    cause: "A layer that translates from another API probably builds the calls.",
+    advice: "Give each call an id. Clients use it to match results to calls.",
     detect({ reply }) {
       const call = reply.hasLegacyCall ? undefined : reply.calls.find(({ id }) => !id);
       return (
@@ -166,8 +179,8 @@ export const LOST_CALLS: Fault[] = [
     kind: "defect",
     causedBy: "server",
     title: "Two calls share an id",
-    cause: "The id is probably made for each reply or each tool, and not for each call.",
-    advice: "Give each call an id of its own: clients match results to calls by it.",
+    cause: "The server probably makes one id for each reply or each tool, and not for each call.",
+    advice: "Give each call its own id. Clients use it to match results to calls.",
     detect({ reply }) {
       const { calls } = reply;
       if (calls.length < 2) return undefined;
@@ -187,10 +200,10 @@ export const LOST_CALLS: Fault[] = [
     kind: "defect",
     causedBy: "server or model",
     isMechanical: true,
-    title: "An empty reply",
-    cause: "A parser probably ate the output, or the upstream failed silently.",
+    title: "The reply is empty",
+    cause: "A parser probably dropped the output, or the server behind a gateway failed without an error.",
     advice: "If tokens were counted, run the request without the parsers to see what the model wrote.",
-    unless: ["finish_calls_without_calls", "kimi_history_ids"],
+    unless: ["finish_calls_without_calls", "kimi_history_ids", "finish_hides_cap"],
     detect({ api, prompt, reply: { answer, reasoning, calls, hasOtherOutput, finish, ending, usage } }) {
       if (answer || reasoning || calls.length > 0 || hasOtherOutput) return undefined;
       if (ending === "length" || ending === "filtered" || finish === "stop_sequence") return undefined;
@@ -203,7 +216,7 @@ export const LOST_CALLS: Fault[] = [
       // The request's own stop sequence ended it at once.
       if (prompt.stop.length > 0 && ending === "stop" && usage.completion === 1) return undefined;
       const tokens = usage.completion ? `, though ${usage.completion} tokens were counted` : "";
-      return `no answer, reasoning or call with finish ${JSON.stringify(finish ?? null)}${tokens}`;
+      return `no answer, reasoning or call, with finish ${JSON.stringify(finish ?? null)}${tokens}`;
     },
   },
 ];

@@ -39,7 +39,7 @@ export const MARKERS: Record<string, Record<MarkerKind, Spelling[]>> = {
   },
   "Qwen/Hermes": {
     call: [["<tool_call>", /\s*(?:[{[]|<tool_call>)/], "<function="],
-    closer: ["<tool_call>", "</tool_call>"],
+    closer: ["<tool_call>", "</tool_call>", "<parameter="],
     token: ["<|im_end|>", "<|im_start|>", "<|endoftext|>"],
   },
   GLM: {
@@ -56,7 +56,7 @@ export const MARKERS: Record<string, Record<MarkerKind, Spelling[]>> = {
   Llama: { call: ["<|python_tag|>", "<function="], closer: [], token: ["<|eot_id|>", "<|eom_id|>"] },
   Gemma: {
     call: ["<|tool_call>", "<start_function_call>"],
-    closer: ["<tool_call|>", "<end_function_call>"],
+    closer: ["<tool_call|>", "<end_function_call>", '<|"|>'],
     token: ["<end_of_turn>", "<start_of_turn>", "<turn|>", "<|turn>", "<|tool_response>"],
   },
   Step: {
@@ -126,4 +126,14 @@ export function findMarker(text: string, prompt: Prompt, ...kinds: MarkerKind[])
   const here = found.filter(({ at, kind }) => at === first.at && kind === first.kind);
   const families = unique(here.map(({ family }) => family)).join(" or ");
   return { evidence: `${families} marker: ${around(text, first.at)}`, ...spanOf(first.at, first.text) };
+}
+
+/** Tokens that a vocabulary has and that a model should never write. One that is set as code is being explained. */
+const RESERVED =
+  /(?<!`)(?:<(?:unused\d+|unk|pad|[be]os|SPECIAL_\d+|\|reserved_\w{1,30}\||｜place▁holder▁no▁\d+｜)>|\[PAD\d+\])/;
+
+export function findReservedToken(text: string, prompt: Prompt): Sighting | undefined {
+  const match = RESERVED.exec(text);
+  if (!match || prompt.quotes(match[0])) return undefined;
+  return { evidence: `reserved token: ${around(text, match.index)}`, ...spanOf(match.index, match[0]) };
 }

@@ -1,9 +1,13 @@
 /** The faults of a server that accepts an option and does not act on it. */
 
-import { isTooDeep, tryParse } from "../../base/json.js";
-import { around, clip, count, spanOf } from "../../base/text.js";
+import { sum } from "../../base/collections.js";
+import { asObject, isTooDeep, tryParse } from "../../base/json.js";
+import { around, count, spanOf } from "../../base/text.js";
+import type { Reply } from "../../formats/wire/reply.js";
+import { CAP_SLACK, outputTexts } from "../checks/budget.js";
 import { explainErrors } from "../checks/calls/explain.js";
 import { validatorFor } from "../checks/calls/schema.js";
+import { shown } from "../checks/difference.js";
 import type { Fault, FaultInfo } from "./fault.js";
 import type { FaultId } from "./ids.js";
 import { findMarker } from "./markers.js";
@@ -15,12 +19,20 @@ export const ignored = (id: FaultId, option: string): FaultInfo => ({
   causedBy: "server",
   ignores: "option",
   title: `${option} was ignored`,
-  cause: "The option is probably accepted, and not passed on or not implemented.",
+  cause: "The server accepts the option, but probably does not pass it on or does not implement it.",
   advice: `Pass ${option} on to the engine, or reject requests that have it.`,
 });
 
-/** Servers count a few tokens of their template as output. */
-const CAP_SLACK = 8;
+const MOST_CHARACTERS_A_TOKEN = 8;
+
+/** The tokens of the answer and the calls: the server's count, or a lower bound where that includes reasoning. */
+function answerTokens(reply: Reply): number {
+  const { completion, reasoning = 0 } = reply.usage;
+  if (completion !== undefined && (reasoning > 0 || !reply.reasoning)) return completion - reasoning;
+  const least = (text: string) =>
+    Math.max(text.length / MOST_CHARACTERS_A_TOKEN, text.match(/\s\S/g)?.length ?? 0);
+  return Math.min(Math.floor(sum(outputTexts(reply).map(least))), completion ?? Infinity);
+}
 
 export const OPTIONS: Fault[] = [
   {
@@ -29,28 +41,39 @@ export const OPTIONS: Fault[] = [
       const found = stop.find((text) => (keepsStop ? answer.slice(0, -1) : answer).includes(text));
       if (!found) return undefined;
       const start = answer.indexOf(found);
-      const evidence = `the answer has the stop string ${JSON.stringify(found)}: ${around(answer, start, 120)}`;
+      const evidence = `expected the answer to end before ${JSON.stringify(found)}, got: ${around(answer, start, 120)}`;
       return foundIn("answer", { evidence, ...spanOf(start, found) });
     },
   },
   {
     ...ignored("max_tokens_ignored", "max_tokens"),
-    detect({ prompt: { cap, choices }, reply: { usage, reasoning, hasOtherOutput } }) {
-      // Many vendors cap only the answer, and cap anew after each tool that they run themselves.
-      if (!cap || hasOtherOutput || (reasoning && !usage.reasoning)) return undefined;
-      const used = (usage.completion ?? 0) - (usage.reasoning ?? 0);
-      return used > choices * cap + CAP_SLACK && `${used} tokens came, and the cap is ${cap}`;
+    title: "The token cap was ignored",
+    detect({ api, prompt, reply }) {
+      const { cap, choices } = prompt;
+      // Many vendors cap only the answer, and start the count again after each tool that they run themselves.
+      if (!cap || reply.hasOtherOutput) return undefined;
+      const used = answerTokens(reply);
+      if (used <= choices * cap + CAP_SLACK) return undefined;
+      const evidence = `expected at most ${cap} tokens, got an answer of at least ${used}`;
+      if (api !== "openai" || !prompt.settings.max_completion_tokens) return evidence;
+      return {
+        evidence: `max_completion_tokens: ${evidence}`,
+        variant: "max_completion_tokens",
+        advice: "Treat max_completion_tokens like max_tokens. Until then, clients must send max_tokens.",
+      };
     },
   },
   {
     ...ignored("n_ignored", "n"),
     detect: ({ prompt: { choices: asked }, reply: { choices = asked } }) =>
-      asked > 1 && choices !== asked && `n is ${asked}, and ${count(choices, "choice")} came`,
+      asked > 1 && choices !== asked && `n is ${asked}, but the reply has ${count(choices, "choice")}`,
   },
   {
     ...ignored("parallel_calls_ignored", "parallel_tool_calls"),
     detect: ({ prompt, reply: { calls } }) =>
-      calls.length > 1 && !prompt.allowsParallelCalls && `one call was allowed, and ${calls.length} came`,
+      calls.length > 1 &&
+      !prompt.allowsParallelCalls &&
+      `the request allows one call, but the reply has ${calls.length}`,
   },
   {
     ...ignored("response_format_ignored", "response_format"),
@@ -58,28 +81,39 @@ export const OPTIONS: Fault[] = [
     detect({ prompt, reply: { answer, calls, ending, refusal } }) {
       const format = prompt.responseFormat;
       if (!format || !answer || calls.length > 0 || refusal || ending !== "stop") return undefined;
-      // A token that leaked after sound JSON is a fault of its own.
+      // A token that leaked after valid JSON is a fault of its own.
       const leak = findMarker(answer, prompt, "token");
       const value = tryParse(answer.slice(0, leak?.start));
       // The request's own stop string may have cut the JSON.
       if (value === undefined)
-        return (
-          !(prompt.stop.length > 0 && /^[{[]/.test(answer)) && `the answer is not JSON: ${clip(answer, 120)}`
-        );
+        return !(prompt.stop.length > 0 && /^[{[]/.test(answer)) && `expected JSON, got ${shown(answer)}`;
       const errors = format.schema && !isTooDeep(value) && validatorFor(format.schema)(value);
       return (
         Array.isArray(errors) &&
         errors.length > 0 &&
-        `the answer misses the schema: ${explainErrors(errors, "it")}`
+        `the answer does not fit the schema: ${explainErrors(errors, "it")}`
       );
     },
   },
   {
     ...ignored("logprobs_ignored", "logprobs"),
-    detect: ({ prompt, reply }) =>
+    detect: ({ case: labels, prompt, reply }) =>
       prompt.wantsLogprobs &&
+      // A follow-up asks for them only in case the server has them.
+      !labels.follow_up &&
       reply.hasLogprobs === false &&
       reply.answer &&
-      "an answer came without log-probabilities",
+      "expected log-probabilities, got an answer without them",
+  },
+  {
+    ...ignored("prompt_cache_ignored", "prompt caching"),
+    title: "No prompt tokens are reported as cached",
+    cause: "The server probably has no prefix cache, or does not report its hits in the usage.",
+    advice:
+      "Turn on prefix caching and its reporting. Without a cache, each turn of an agent costs the whole prompt.",
+    detect: ({ case: labels, reply: { finalUsage } }) =>
+      asObject(labels.expect).cached === true &&
+      !finalUsage?.cached &&
+      `expected cached tokens for a repeated prefix, got ${finalUsage?.cached ?? "no count"}`,
   },
 ];

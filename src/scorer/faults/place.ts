@@ -9,11 +9,13 @@ export interface ReplyPlace extends Span {
   call?: number;
 }
 
-/** What a search found in one text, which it does not know the part of. */
-export type Sighting = Span & { evidence: string };
+/** What a search found in one text. The search does not know which part of the reply that text is. */
+export type Sighting = Span & { evidence: string; variant?: string };
 
 export function foundIn(part: "reasoning" | "answer", sighting: Sighting | undefined) {
-  return sighting && { evidence: sighting.evidence, at: { part, start: sighting.start, end: sighting.end } };
+  if (!sighting) return undefined;
+  const { evidence, variant, start, end } = sighting;
+  return { evidence, variant, at: { part, start, end } };
 }
 
 /** Without a span, the whole of the part. */

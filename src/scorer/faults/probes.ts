@@ -7,7 +7,7 @@ export const PROBES: Fault[] = [
     kind: "defect",
     causedBy: "server",
     title: "A wrong parameter value was accepted",
-    cause: "The parameter is not fixed. Open engines often allow any value by policy.",
+    cause: "The server does not restrict this parameter. Open engines often allow any value on purpose.",
     advice: "For a Kimi model, have the gateway answer 400. For other models this is expected.",
     detect: ({ case: labels, reply }) =>
       labels.expected_reject && reply.outcome === "ok" && `${describeProbe(labels)} was accepted`,
@@ -17,8 +17,9 @@ export const PROBES: Fault[] = [
     kind: "defect",
     causedBy: "server",
     title: "A default parameter value was refused",
-    cause: "If the probe without a parameter fails too, the thinking dialect is probably the wrong one.",
-    advice: "Read the vendor's message, and record only its dialect with --subset.",
+    cause:
+      "If the probe without a parameter fails too, the server probably expects another form of the thinking switch.",
+    advice: "Read the vendor's message, and use --subset to record only the form that it accepts.",
     detect: ({ case: labels, reply }) =>
       !labels.expected_reject &&
       reply.outcome === "rejected" &&
@@ -30,7 +31,7 @@ export const PROBES: Fault[] = [
     causedBy: "server",
     title: "A wrong value was refused with 422",
     cause: "The server's framework probably answers 422 to any invalid field.",
-    advice: "Answer 400: only that counts as a rejection.",
+    advice: "Answer with 400. Only that status counts as a rejection.",
     detect: ({ case: labels, reply }) =>
       labels.expected_reject && reply.status === 422 && `${describeProbe(labels)}: ${reply.problem?.message}`,
   },

@@ -40,8 +40,8 @@ export const PROMPT_TOKENS: TokenFault[] = [
     id: "prompt_truncated",
     kind: "defect",
     causedBy: "server",
-    title: "Long prompts are cut",
-    cause: "The context window is probably small, and requests are trimmed silently.",
+    title: "Long prompts are silently cut",
+    cause: "The context window is probably small, and the server drops what does not fit.",
     advice: "Raise the context length, or reject requests that do not fit.",
     select(pairs) {
       const ceiling = highest(pairs.map(({ vendor }) => vendor));
@@ -64,8 +64,8 @@ export const PROMPT_TOKENS: TokenFault[] = [
     causedBy: "server",
     ignores: "prompt",
     title: "Earlier reasoning does not reach the model",
-    cause: "The gateway probably strips reasoning from the history.",
-    advice: "Pass reasoning_content of earlier turns to the chat template.",
+    cause: "The gateway probably removes reasoning from earlier turns.",
+    advice: "Pass the reasoning of earlier turns on to the chat template.",
     select(pairs) {
       const plain = pairs.filter((pair) => !pair.replaysReasoning);
       const replaying = pairs.filter((pair) => pair.replaysReasoning);
@@ -81,8 +81,8 @@ export const PROMPT_TOKENS: TokenFault[] = [
     kind: "defect",
     causedBy: "server",
     isOwnFinding: true,
-    title: "Prompts cost other tokens than at the baseline",
-    cause: "The chat template or tokenizer is probably not the baseline's.",
+    title: "Prompt token counts differ from the baseline's",
+    cause: "The chat template or the tokenizer probably differs from the baseline's.",
     advice: "Compare both with the model's own, and look for a system prompt that the vendor adds.",
     select(pairs) {
       const off = pairs.filter((pair) => Math.abs(offsetOf(pair)) > TOKEN_NOISE);

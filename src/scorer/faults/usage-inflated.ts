@@ -7,9 +7,10 @@ export const USAGE_INFLATED: FaultInfo = {
   id: "usage_inflated",
   kind: "defect",
   causedBy: "server",
-  title: "More output tokens are billed than the text takes",
-  cause: "The vendor's accounting is probably wrong, and you pay for it.",
-  advice: "Count the reply with the model's tokenizer, and ask the vendor for the difference.",
+  title: "More output tokens are billed than the text needs",
+  cause: "The vendor probably counts tokens wrongly, and you pay for them.",
+  advice:
+    "Count the reply's tokens with the model's tokenizer, and ask the vendor to explain the difference.",
 };
 
 export interface Output {

@@ -4,7 +4,7 @@ import { asNumber, asObject, asString, isObject } from "../../../base/json.js";
 import { BlockSequence } from "../block-sequence.js";
 import type { Payloads } from "../payloads.js";
 import { innerError, wrongShape } from "../payloads.js";
-import type { Decoded, FinalUsage } from "../reply.js";
+import type { Decoded, FinalUsage, Problem } from "../reply.js";
 import { addReasoning, addUsage, areSnapshots, endingOf, nothingDecoded } from "../reply.js";
 
 /** A message, whole or streamed. */
@@ -12,6 +12,7 @@ export function decodeMessage({ streamed, values }: Payloads): Decoded {
   const decoded = nothingDecoded();
   for (const { value } of values) decoded.problem ??= innerError(asObject(value));
   const message = streamed ? assemble(values, decoded) : asObject(values[0]?.value);
+  if (message?.content === null && message.stop_reason) decoded.problem ??= nullContent(message);
   if (!message || !Array.isArray(message.content)) {
     decoded.problem ??= wrongShape("no message with content", values[0]?.value);
     return decoded;
@@ -32,6 +33,13 @@ export function decodeMessage({ streamed, values }: Payloads): Decoded {
   if (isObject(message.usage)) addUsage(decoded, usageOf(message.usage));
   return decoded;
 }
+
+/** Ollama sends this when the cap ends a reply before its first block is complete. */
+const nullContent = ({ stop_reason }: JsonObject): Problem => ({
+  kind: "unreadable",
+  code: "null_content",
+  message: `expected a list of blocks, got content: null with stop_reason ${JSON.stringify(stop_reason)}`,
+});
 
 function usageOf(usage: JsonObject): FinalUsage {
   const parts = [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens];
@@ -60,7 +68,7 @@ function assemble(events: Payloads["values"], decoded: Decoded): JsonObject | un
     const event = asObject(value);
     const key = `block ${JSON.stringify(event.index)}`;
     if (event.type === "message_start") {
-      if (message) sequence.flaw ??= "the message is started twice";
+      if (message) sequence.flaw ??= { subject: "the message", what: "is started twice" };
       message = asObject(event.message);
     } else if (event.type === "content_block_start") {
       const block = asObject(event.content_block);
@@ -80,9 +88,9 @@ function assemble(events: Payloads["values"], decoded: Decoded): JsonObject | un
       if (piece || thinking) decoded.firstOutput ??= text;
     } else if (event.type === "content_block_stop") sequence.close(key);
     else if (event.type === "message_delta") {
-      // Some servers count the prompt at the start, and leave 0 for it here.
-      const counted = Object.entries(asObject(event.usage)).filter(([, tokens]) => tokens);
-      const usage = { ...asObject(event.usage), ...asObject(message?.usage), ...Object.fromEntries(counted) };
+      // As in Anthropic's SDK, each count replaces the one in `message_start`, even if it is 0.
+      const counted = Object.entries(asObject(event.usage)).filter(([, tokens]) => tokens !== null);
+      const usage = { ...asObject(message?.usage), ...Object.fromEntries(counted) };
       message = { ...message, stop_reason: asObject(event.delta).stop_reason ?? message?.stop_reason, usage };
     }
     hasStopped ||= event.type === "message_stop";

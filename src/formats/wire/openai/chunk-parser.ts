@@ -21,7 +21,7 @@ export function chunkParser(): (text: string) => Json | undefined {
     const delta = envelope && deltaWithin(envelope, text);
     if (isObject(delta)) {
       misses = 0;
-      return { choices: [{ delta }] };
+      return { choices: [{ index: 0, delta }] };
     }
     const chunk = tryParse(text);
     envelope = misses++ < MOST_MISSES ? envelopeOf(chunk, text) : undefined;

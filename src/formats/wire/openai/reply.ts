@@ -24,6 +24,7 @@ export function decodeOpenAi({ streamed, values, done }: Payloads): Decoded {
   const indexes = new Set<Json | undefined>();
   let hasChoice = false;
   let hasDelta = false;
+  let hasRole = false;
 
   for (const { value, text } of values) {
     const payload = asObject(value);
@@ -35,7 +36,10 @@ export function decodeOpenAi({ streamed, values, done }: Payloads): Decoded {
     decoded.model ||= asString(payload.model);
     decoded.id ||= asString(payload.id);
     for (const each of choices) indexes.add(streamed ? (each.index ?? 0) : indexes.size);
+    if (streamed && !Array.isArray(payload.choices)) decoded.missingField ??= "choices in every chunk";
     if (!choice) continue;
+    if (streamed && choice.index !== 0) decoded.missingField ??= "index on every choice";
+    hasRole ||= Boolean(asObject(choice.delta).role);
     const { content: odds, refusal: refusalOdds, tokens } = asObject(choice.logprobs);
     decoded.hasLogprobs ||= asArray(refusalOdds).length + asArray(tokens).length > 0;
     addLogprobs(decoded, odds);
@@ -54,10 +58,22 @@ export function decodeOpenAi({ streamed, values, done }: Payloads): Decoded {
   decoded.choices = indexes.size;
   decoded.isContentResent = areSnapshots(pieces);
   decoded.calls = streamed ? joinCalls(calls) : calls.map(wholeCall);
+  if (streamed) decoded.missingField ??= missingAtEnd(hasRole, decoded.finish, calls);
   const isCut = streamed && !done && !decoded.finish && (hasChoice || values.length === 0);
   if (isCut) decoded.problem ??= CUT;
   if (!hasChoice) decoded.problem ??= wrongShape("no choice with a message", values[0]?.value);
   return decoded;
+}
+
+function missingAtEnd(
+  hasRole: boolean,
+  finish: string | undefined,
+  deltas: JsonObject[],
+): string | undefined {
+  if (!finish) return "finish_reason";
+  if (!hasRole) return "role in a delta";
+  const typed = new Set(deltas.flatMap(({ index, type }) => (type ? [index] : [])));
+  return deltas.every(({ index }) => typed.has(index)) ? undefined : "type on every tool call";
 }
 
 const CUT: Problem = { kind: "cut", message: "the stream ends with neither a finish reason nor [DONE]" };
@@ -73,7 +89,7 @@ function addPart(decoded: Decoded, calls: JsonObject[], part: JsonObject): boole
   for (const call of asArray(part.tool_calls)) calls.push(asFunctionCall(asObject(call)));
   const legacy = asObject(part.function_call);
   if (calls.length === before && (legacy.name || legacy.arguments)) {
-    calls.push({ index: 0, function: legacy });
+    calls.push({ index: 0, type: "function", function: legacy });
     decoded.hasLegacyCall = true;
   }
   return Boolean(content || calls.length > before || reasoning);

@@ -15,7 +15,7 @@ export function commandFlaw(parameters: JsonObject, args: Json): string | undefi
   if (words.length === 0) return "/command must name a program, got []";
   if (isShellInvocation(words)) return undefined;
   const merged = words.find((word) => (words.length === 1 ? word.includes(" ") : WHOLE_COMMAND.test(word)));
-  return merged && `/command must hold one word an element, got ${JSON.stringify(clip(merged, 60))}`;
+  return merged && `/command must have one word in each element, got ${JSON.stringify(clip(merged, 60))}`;
 }
 
 function isShellInvocation([program = "", ...rest]: string[]): boolean {

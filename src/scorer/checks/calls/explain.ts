@@ -1,11 +1,12 @@
 import type { ErrorObject } from "ajv";
 import { unique } from "../../../base/collections.js";
+import type { Json } from "../../../base/json.js";
 import { clip } from "../../../base/text.js";
+import { firstDifference, shown } from "../difference.js";
 
-const shown = (value: unknown) => clip(JSON.stringify(value) ?? "nothing", 60);
 const depthOf = ({ instancePath }: ErrorObject) => instancePath.split("/").length;
 
-/** The error to tell of, and the types that its value may have. */
+/** The error to report, and the types that its value may have. */
 export function mainError(errors: ErrorObject[]): ErrorObject & { types: string[] } {
   // Under a union, the branch that got furthest is the one that the model meant.
   const error = errors.reduce((best, each) => (depthOf(each) > depthOf(best) ? each : best));
@@ -21,7 +22,11 @@ export function explainErrors(errors: ErrorObject[], whole = "the arguments"): s
   const path = clip(instancePath, 100) || whole;
   if (keyword === "required") return `${path} must have ${shown(params.missingProperty)}, got ${shown(data)}`;
   if (keyword === "additionalProperties") return `${path} must not have ${shown(params.additionalProperty)}`;
-  if (keyword === "enum") return `${path} must be one of ${shown(schema)}, got ${shown(data)}`;
-  if (keyword === "const") return `${path} must be ${shown(schema)}, got ${shown(data)}`;
+  if (keyword === "const" || keyword === "enum") {
+    const allowed = (keyword === "const" ? [schema] : schema) as Json[];
+    if (allowed.length !== 1) return `${path} must be one of ${shown(schema)}, got ${shown(data)}`;
+    const difference = firstDifference(allowed[0], data as Json, clip(instancePath, 100));
+    return `${difference.path || whole} must be ${difference.expected}, got ${difference.got}`;
+  }
   return `${path} ${keyword === "type" ? `must be ${types.join(" or ")}` : message}, got ${shown(data)}`;
 }

@@ -1,0 +1,19 @@
+/** A gateway often quotes the whole error body of the server behind it. */
+const INNER_MESSAGE = /^.*["']message["']: ?(["'])(.+?)(?:\1[,}]|$)/;
+const EXCEPTION_CLASS = /\b[\w.]+(?:Error|Exception)(?::| -) /g;
+/** After these, a message usually repeats the request or the model's output. */
+const ECHO = /[{<].*|(?<=\bpos(?:ition)? \d+):.*/;
+/** Any quoted text but a single name, such as a parameter's. */
+const QUOTED_TEXT = /(?<!\w)(["'`])(.*?)(?:\1|$)/g;
+const NUMBER_OR_ID = /[\w-]*\d(?:[\w-]|[.,:]\d)*/g;
+
+/** What is the same in every error with one cause: its status and message, without numbers, ids or quoted text. */
+export function errorVariant(message: string): string {
+  const [, status = "", words = ""] = /^(HTTP \d+: )?(.*)/s.exec(message) ?? [];
+  const general = (INNER_MESSAGE.exec(words)?.[2] ?? words)
+    .replace(EXCEPTION_CLASS, "")
+    .replace(ECHO, "")
+    .replace(QUOTED_TEXT, (whole, _, text) => (/^[\w.]{1,40}$/.test(text) ? whole : "…"))
+    .replace(NUMBER_OR_ID, "N");
+  return (status + general).replace(/[\s:.-]+$/, "");
+}

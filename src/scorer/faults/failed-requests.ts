@@ -1,0 +1,111 @@
+/** The faults of a request that got no usable reply. */
+
+import { asObject } from "../../base/json.js";
+import { isFailedRequest } from "../../base/verdicts.js";
+import type { Problem } from "../../formats/wire/reply.js";
+import type { Exchange } from "../checks/check.js";
+import { errorVariant } from "./error-variant.js";
+import { type Fault, type Finding, idsOf } from "./fault.js";
+
+const findingOf = ({ message }: Problem): Finding => ({ evidence: message, variant: errorVariant(message) });
+
+const problemOf =
+  (kind: Problem["kind"]) =>
+  ({ reply: { problem } }: Exchange) =>
+    problem?.kind === kind && findingOf(problem);
+
+export const NAMED_FAILURES: Fault[] = [
+  {
+    id: "error_in_200",
+    kind: "defect",
+    causedBy: "server",
+    title: "An error inside a successful response",
+    cause: "The server probably sent the HTTP status first, and failed afterwards.",
+    advice:
+      "Read the error's message, and look for it in the server's log. Clients do not retry such a reply.",
+    detect: problemOf("inner_error"),
+  },
+  {
+    id: "stream_cut",
+    kind: "defect",
+    causedBy: "server",
+    title: "The reply was cut off",
+    cause: "A proxy probably timed out, or the engine crashed.",
+    advice: "Compare the time of the cut with the proxy's time-outs, and look in the engine's log.",
+    detect: ({ reply: { problem } }) => problem?.kind === "cut" && problem.message,
+  },
+  {
+    id: "unreadable_reply",
+    kind: "defect",
+    causedBy: "server",
+    title: "The reply is not in the API's format",
+    cause: "The server or a gateway sends another shape than the API defines, so clients cannot read it.",
+    advice: "Check the address and --api, and look at the body with `show --raw`.",
+    detect({ reply: { problem } }) {
+      if (problem?.kind !== "unreadable") return undefined;
+      const evidence = problem.message;
+      // What follows the colon quotes the body.
+      if (problem.code !== "null_content") return { evidence, variant: evidence.split(":")[0] };
+      const advice = "Send content as an empty list when the reply has no blocks. Clients fail on null.";
+      return { evidence, variant: "content is null", advice };
+    },
+  },
+  {
+    id: "tools_not_enabled",
+    kind: "defect",
+    causedBy: "server",
+    title: "Tool calling is switched off",
+    cause: "The engine was probably started without tool support.",
+    advice:
+      "Start vLLM with --enable-auto-tool-choice and the model's --tool-call-parser, or llama.cpp with --jinja.",
+    detect: ({ reply: { problem } }) =>
+      problem?.kind === "http" &&
+      /--enable-auto-tool-choice|--jinja/.test(problem.message) &&
+      problem.message,
+  },
+  {
+    id: "tool_use_failed",
+    kind: "defect",
+    causedBy: "server or model",
+    title: "The server rejected the model's tool call",
+    cause: "The model probably wrote a call that the server could not parse or validate.",
+    advice: "Read what the model wrote with `show --raw`, and compare the rate with the baseline's.",
+    detect: ({ reply: { problem } }) => problem?.code === "tool_use_failed" && problem.message,
+  },
+];
+
+const RESEND = "Then send these requests again with `record --redo`.";
+const OVERLOADED = `The server or its gateway is probably overloaded or restarting. Wait, or lower --concurrency. ${RESEND}`;
+
+/** The first pattern that matches the error's message gives the advice. */
+const ADVICE: [RegExp, string][] = [
+  [/^timeout/, `The server did not answer in time. Raise --timeout, or lower --concurrency. ${RESEND}`],
+  [/^(?!HTTP)/, `Check the address, and that the server is running. ${RESEND}`],
+  [/^HTTP 40[13]/, `Check the API key, and that it may use this model. ${RESEND}`],
+  [/^HTTP (402|429)/, `The account reached its quota or rate limit. Wait, or raise the limit. ${RESEND}`],
+  [/^HTTP (3|40[45])/, `Check the address, --api and the model's name. ${RESEND}`],
+  [/^HTTP (408|50[234]|52\d)|overloaded/i, OVERLOADED],
+  [/^HTTP 4/, "The server does not accept this request. Its message says what to change."],
+];
+
+export const requestFailed: Fault = {
+  id: "request_failed",
+  isFallback: true,
+  kind: "defect",
+  causedBy: "server",
+  title: "The request failed",
+  cause: "The server answered with an error, or did not answer.",
+  advice: "The server failed while it handled this request. Look for the error's message in its log.",
+  unless: [...idsOf(NAMED_FAILURES), "tool_schema_invalid", "param_rejected_422"],
+  detect({ case: { feature, expect }, reply: { outcome, status = 0, problem } }, checks) {
+    if (!problem || !isFailedRequest({ outcome, status, checks, feature })) return undefined;
+    const advice = ADVICE.find(([pattern]) => pattern.test(problem.message))?.[1];
+    if (advice || !asObject(expect).refused) return { ...findingOf(problem), advice };
+    return {
+      evidence: `expected HTTP 400 for an invalid request, got ${problem.message}`,
+      variant: `HTTP ${status} for an invalid request`,
+      advice:
+        "Validate requests, and answer an invalid one with 400. Clients retry a 5xx, which cannot help.",
+    };
+  },
+};

@@ -1,0 +1,54 @@
+import { isEqual, type Json, tryParse } from "../../base/json.js";
+import { argumentsText } from "../../formats/wire/turns.js";
+
+/** The kinds of change that a tool parser makes to a value, each with the advice for it. */
+export const CHANGES = {
+  "white space at the start or end changed":
+    "Use a tool parser that keeps the white space around a string. Otherwise edits to files are silently corrupted.",
+  "white space inside changed":
+    "Use a tool parser that keeps a string's white space. Otherwise edits to files are silently corrupted.",
+  "escapes changed":
+    "Use a tool parser that neither adds nor removes escapes. Otherwise edits to files are silently corrupted.",
+  "null became a string": "Use a tool parser that reads null as JSON's null wherever the schema allows null.",
+  "the value became null": "Use a tool parser that makes a value null only if the model wrote null.",
+  "the value was left out": "Use a tool parser that keeps every argument, also an empty or null one.",
+  "the type changed":
+    "Use a tool parser that takes each value's type from the schema, and does not guess it.",
+};
+
+const withoutEscapes = (text: string) =>
+  text
+    .replace(/\\u([\da-f]{4})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
+    .replace(/&(lt|gt|amp|quot|apos|#39|#x27);|\\+[nrt]|[\\<>&"'\s]/g, "");
+
+/** How a value was changed, if it is a change that a program would make. */
+export function changeOf(
+  expected: Json | undefined,
+  got: Json | undefined,
+): keyof typeof CHANGES | undefined {
+  if (got === undefined) return "the value was left out";
+  if (got === null) return "the value became null";
+  if (expected === null)
+    return /^(null|none|nil|undefined|)$/i.test(argumentsText(got)) ? "null became a string" : undefined;
+  if (typeof expected === "string" && typeof got === "string") {
+    if (expected.trim() === got.trim()) return "white space at the start or end changed";
+    if (expected.replace(/\s/g, "") === got.replace(/\s/g, "")) return "white space inside changed";
+    if (withoutEscapes(expected) === withoutEscapes(got)) return "escapes changed";
+  }
+  if (typeof expected === "object" && typeof got === "object") {
+    const gotParts = new Map(Object.entries(got));
+    const changes = Object.entries(expected).flatMap(([key, part]) =>
+      isEqual(part, gotParts.get(key)) ? [] : [changeOf(part, gotParts.get(key))],
+    );
+    return changes.every(Boolean) ? changes[0] : undefined;
+  }
+  return isEqual(decoded(expected), decoded(got)) ? "the type changed" : undefined;
+}
+
+/** What a parser that guesses types makes of a text, such as 7 of "007". */
+function decoded(value: Json | undefined): Json | undefined {
+  if (typeof value !== "string") return value;
+  return /^\s*[-+]?[\d.]+(e\d+)?\s*$/i.test(value)
+    ? Number(value)
+    : (tryParse(value) ?? tryParse(value.toLowerCase()) ?? value);
+}
