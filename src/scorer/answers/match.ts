@@ -65,7 +65,7 @@ function matchOne(answer: string, reference: string, isCut: boolean): Match {
   const asText = matchText(answer, reference, isCut);
   const letters = asSeveralChoices(reference);
   if (!letters || asText.correct) return asText;
-  const extracted = finalChoices(answer);
+  const extracted = finalChoices(answer, letters);
   return { correct: extracted === letters, extracted: extracted ?? asText.extracted };
 }
 

@@ -3,7 +3,7 @@ import { afterLastMarker, REACH } from "../../formats/labels/answer-markers.js";
 import { closingFormula, FORMULA } from "./notation.js";
 import { asQuantity, NUMBER, plainNumbers, type Quantity, quantityOf, sameQuantity } from "./quantity.js";
 
-/** Text where the answer is more than a number, as `2\sqrt{2}` or `3, 4` is. */
+/** A number, or the text of an answer that is more than a number, such as `2\sqrt{2}`, `3, 4` or `June 20`. */
 type Found = Quantity | string;
 
 const END_OF_CLAUSE =
@@ -15,6 +15,10 @@ const JOINED_BEFORE =
   /(?:(?:\b(?:sqrt|frac|log|ln|sin|cos|tan|pm|times|cdot|div|[lg]eq?|neq?)|[√±≠≤≥]|\b[a-z] ?(?:[<>]=?|-))[ {(]{0,3}|[\w)}] ?[+×÷^] ?[{(]?-?|[\d)}](?: - | \* |[*:])|(?:[π)}]|\b(?:pi|[a-z])) ?\/ ?|\}\{|\d,|[([]-?[\d., -]+, |\w_\{?|\b(?:more|less|greater|fewer) than \$?)$/;
 const JOINED_AFTER =
   /^(?: ?(?:\\?(?:pi|sqrt|times(?= ?\d)|cdot|div|pm(?= ?\d)|frac)(?![a-z])|[π√±^²³]|[+×÷] ?[\w\\(])|_[\d{]|[-:*]\d| [-*] [\d\\]|[a-fi-kn-rt-z](?![a-z])|[A-Z][-+^]| (?:squared|cubed|factorial|or (?:more|less|fewer))\b)/;
+const MONTH =
+  "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)";
+const MONTH_BEFORE = new RegExp(String.raw`(?:\b${MONTH}\.? (?:the )?|\d ?月 ?)$`);
+const MONTH_AFTER = new RegExp(String.raw`^(?: ?(?:st|nd|rd|th))?(?: of)? ${MONTH}\b`);
 /** What may stand between two numbers of one answer: "3, 4", "3 or 4", "3 hours and 20 minutes". */
 const BETWEEN_NUMBERS =
   /^[$* ]*(?:\p{L}+ ?)?(?:[,、或和到]|,? ?(?:and|or|to)(?: maybe)?)?[$* ]*(?:[a-z] ?= ?)?$/u;
@@ -62,7 +66,7 @@ function boxedNumber(formula: string): Found {
   const [first] = value.matchAll(NUMBER);
   if (!first) return box;
   const isAlone =
-    /^(?!(?:negative|minus|twice|.*\b(?:half|root) of) $)(?:[\p{L} ]{3,}:? ?)?$/iu.test(
+    /^(?!(?:negative|minus|twice|over|under|above|below|.*\b(?:half|root) of) $)(?:[\p{L} ]{3,}:? ?)?$/iu.test(
       value.slice(0, first.index),
     ) &&
     /^(?:$| ?(?:°|\p{L}{2}|\p{Lo}|\/ ?[a-z]{3})| (?![abinrtxyz])[A-Za-z]\b)/u.test(value.slice(endOf(first)));
@@ -100,7 +104,8 @@ function lastNumber(text: string): Found | undefined {
 
 function inContext(match: RegExpExecArray): Found {
   const after = match.input.slice(endOf(match), endOf(match) + 30);
-  if (!JOINED_BEFORE.test(before(match)) && !JOINED_AFTER.test(after)) return quantityOf(match);
+  const isDate = /^\d\d?$/.test(match[0]) && (MONTH_BEFORE.test(before(match)) || MONTH_AFTER.test(after));
+  if (!isDate && !JOINED_BEFORE.test(before(match)) && !JOINED_AFTER.test(after)) return quantityOf(match);
   return `${/\S*(?: \S+ )?$/.exec(before(match))?.[0]}${match[0]}${/^(?: \S+ )?\S*/.exec(after)?.[0]}`.trim();
 }
 
