@@ -1,5 +1,6 @@
 /** A user's Handlebars template, which words a row as its benchmark does. */
 import Handlebars from "handlebars";
+import { perObject } from "../../base/collections.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import { readText } from "../../base/files.js";
 import type { Json } from "../../base/json.js";
@@ -61,7 +62,7 @@ function suggestText(error: unknown): never {
 /** Handlebars takes an unknown name in a condition for false, so names are looked up here. */
 function valuesOf(question: Question, examples: Question[], onRead?: (key: string) => void): object {
   const variables = variablesOf(question);
-  variables.set("examples", { keys: [], value: () => examples.map((example) => valuesOf(example, [])) });
+  variables.set("examples", { keys: [], value: () => examples.map(valuesOfExample) });
   const get = (_: object, name: string | symbol) => {
     if (typeof name === "symbol") return undefined;
     const variable = variables.get(name) ?? [...variables].find(([known]) => fold(known) === fold(name))?.[1];
@@ -71,6 +72,8 @@ function valuesOf(question: Question, examples: Question[], onRead?: (key: strin
   };
   return new Proxy({}, { get, has: () => true, getOwnPropertyDescriptor: () => ({ configurable: true }) });
 }
+
+const valuesOfExample = perObject((example: Question) => valuesOf(example, []));
 
 function variablesOf(question: Question): Map<string, Variable> {
   const { row, layout, keys, dialogue, choices, answers, solution = "", subset = "" } = question;
