@@ -246,6 +246,13 @@ describe("a workbook", () => {
     await expect(load("q.xlsx", book, { sheet: "Six" })).rejects.toThrow(/no sheet "Six" among "One", "Two"/);
   });
 
+  test("with a chart sheet is read, and the chart counts in the sheets' numbers", async () => {
+    const book = workbook({ Chart: null, Quiz: sheet("x") });
+    for (const options of [{}, { sheet: "2" }])
+      expect(referencesOf(await load("q.xlsx", book, options))).toEqual(["x"]);
+    await expect(load("q.xlsx", book, { sheet: "Chart" })).rejects.toThrow(/holds no cases/);
+  });
+
   test.each([
     ["declares too much", () => zip({ "xl/s.xml": "<a/>" }, LIMITS.tableBytes + 1)],
     ["hides its size", () => zip({ "xl/s.xml": Buffer.alloc(LIMITS.tableBytes + 1) }, 10)],

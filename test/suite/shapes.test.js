@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import { loadSuite } from "../../src/recorder/suite/load.js";
 import { lacks, ROOT, readJson, shared } from "../support/index.js";
@@ -163,6 +164,36 @@ describe("Parquet", () => {
       promptTemplate: "{{asked}} {{weight}} {{chat}}",
     });
     expect(promptOf(cases[0])).toBe('2024-02-29 0.1 {"role":"user","content":"Hi"}');
+  });
+
+  const written = (...columnData) => Buffer.from(parquetWriteBuffer({ columnData }));
+
+  test("keeps the nulls of a JSON column", async () => {
+    const tools = [
+      { type: "function", function: { name: "f", parameters: { default: null, enum: [null] } } },
+    ];
+    const { cases } = await load(
+      "q.parquet",
+      written(
+        { name: "question", data: ["Hi"], type: "STRING" },
+        { name: "tools", data: [tools], type: "JSON" },
+      ),
+    );
+    expect(JSON.parse(cases[0].body).tools).toEqual(tools);
+  });
+
+  test("keeps dates before 1900, and text that is stored as plain bytes", async () => {
+    const { cases } = await load(
+      "q.parquet",
+      written(
+        { name: "question", data: ["Où?", "When?"].map((text) => Buffer.from(text)), type: "BYTE_ARRAY" },
+        { name: "answer", data: [new Date("1789-07-14"), new Date("1815-06-18T11:30Z")], type: "TIMESTAMP" },
+      ),
+    );
+    expect(cases.map((each) => [promptOf(each), each.labels.reference])).toEqual([
+      ["Où?", "1789-07-14"],
+      ["When?", "1815-06-18 11:30"],
+    ]);
   });
 
   test("that is cut is refused", async () => {

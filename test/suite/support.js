@@ -54,7 +54,7 @@ function cell(value, address) {
   return `<c r="${address}"><v>${value}</v></c>`;
 }
 
-/** A workbook of named sheets, each a list of rows or the XML of its rows. */
+/** A workbook of named sheets, each a list of rows, the XML of its rows, or null for a chart sheet. */
 export function workbook(sheets, settings = "") {
   const names = Object.keys(sheets);
   const type = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -62,7 +62,8 @@ export function workbook(sheets, settings = "") {
     `<row r="${at + 1}">${row.map((value, column) => cell(value, `${"ABCDEFGH"[column]}${at + 1}`)).join("")}</row>`;
   const listed = names.map((name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="s${at}"/>`);
   const links = names.map(
-    (_, at) => `<Relationship Id="s${at}" Type="${type}/worksheet" Target="s${at}.xml"/>`,
+    (name, at) =>
+      `<Relationship Id="s${at}" Type="${type}/${sheets[name] ? "worksheet" : "chartsheet"}" Target="s${at}.xml"/>`,
   );
   const files = Object.values(sheets).map((rows, at) => [
     `xl/s${at}.xml`,

@@ -1,8 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { type FileMetaData, parquetMetadata, parquetReadObjects } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { sum } from "../../base/collections.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import { asArray, asObject, tryParse } from "../../base/json.js";
+import { listText, minify, objectText } from "../../base/json-text.js";
 import { clip } from "../../base/text.js";
 import type { Row } from "./row.js";
 import { dateText, readTable, requireTableWithin } from "./table.js";
@@ -21,12 +23,14 @@ export async function parquetRows(path: string): Promise<Row[]> {
     // A text that is stored once may fill any number of cells.
     let bytes = 0;
     const textOf = (value: unknown) => {
-      const text = JSON.stringify(value, asJson) ?? "null";
+      const text = jsonTextOf(value);
       bytes += text.length;
       requireTableWithin(path, { bytes });
       return text;
     };
-    return (await parquetReadObjects({ file, metadata, compressors })).map((record, at) => ({
+    const parsers = { jsonFromBytes: (stored: Uint8Array) => stored && new StoredJson(stored) };
+    const records = await parquetReadObjects({ file, metadata, compressors, parsers, utf8: false });
+    return records.map((record, at) => ({
       place: `${path} (row ${at + 1})`,
       number: at + 1,
       fields: new Map(
@@ -48,15 +52,32 @@ function classLabels({ key_value_metadata = [] }: FileMetaData) {
   return new Map(Object.entries(features).map(([key, feature]) => [key, asArray(asObject(feature).names)]));
 }
 
-function asJson(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  const stored = this[key];
-  if (stored instanceof Date) return dateText(stored);
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  // A float of 32 bits widens 0.1 to 0.10000000149.
-  if (typeof value === "number" && !Number.isInteger(value)) {
-    const short = Number(value.toPrecision(7));
-    return Math.fround(short) === value ? short : value;
+/** A value of a JSON column. It stays text, so that it keeps its nulls, key order and number spellings. */
+class StoredJson {
+  readonly text: string;
+
+  constructor(bytes: Uint8Array) {
+    const written = new TextDecoder().decode(bytes);
+    if (tryParse(written) === undefined) throw new Error("a JSON column holds text that is not JSON");
+    this.text = minify(written);
   }
-  // Every struct of a column has every member, with null for those that it lacked.
-  return value ?? undefined;
+}
+
+function jsonTextOf(value: unknown): string {
+  if (value === null || value === undefined) return "null";
+  if (value instanceof StoredJson) return value.text;
+  if (value instanceof Date) return JSON.stringify(dateText(value));
+  // Older writers store text as plain bytes. Other bytes, such as an image's, become base64.
+  if (value instanceof Uint8Array)
+    return JSON.stringify(Buffer.from(value).toString(isUtf8(value) ? "utf8" : "base64"));
+  if (Array.isArray(value)) return listText(value.map(jsonTextOf));
+  if (typeof value === "object") {
+    // Every struct of a column has every member, with null for those that it lacked.
+    const members = Object.entries(value).filter(([, member]) => member !== null && member !== undefined);
+    return objectText(members.map(([key, member]) => [key, jsonTextOf(member)]));
+  }
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? `${value}` : `"${value}"`;
+  // A float of 32 bits widens 0.1 to 0.10000000149.
+  const short = typeof value === "number" && !Number.isInteger(value) && Number(value.toPrecision(7));
+  return JSON.stringify(short && Math.fround(short) === value ? short : value);
 }

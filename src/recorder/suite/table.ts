@@ -114,11 +114,13 @@ export function tableRows(table: Cells[], options: DatasetOptions, problems: Sui
   );
 }
 
+const toNearestSecond = (date: Date) => new Date(Math.round(date.getTime() / 1000) * 1000).toJSON() ?? "";
+
+/** The time of day, such as "09:30" or "09:30:15". */
+export const clockText = (date: Date) => toNearestSecond(date).slice(-13, -5).replace(/:00$/, "");
+
+/** The day, with the time unless that is midnight. */
 export function dateText(date: Date): string {
-  const rounded = new Date(Math.round(date.getTime() / 1000) * 1000);
-  const [day = "", time = ""] = (rounded.toJSON() ?? "").split(/[T.]/);
-  const clock = time.replace(/:00$/, "");
-  // A time without a date is stored as one on the day before Excel's calendar starts.
-  if (day < "1900") return clock;
-  return clock === "00:00" ? day : `${day} ${clock}`;
+  const [day = ""] = toNearestSecond(date).split("T");
+  return `${day} ${clockText(date)}`.replace(/ (00:00)?$/, "");
 }

@@ -1,3 +1,4 @@
+import { zipSync } from "fflate";
 import readXlsxFile from "read-excel-file/node";
 import { sum } from "../../base/collections.js";
 import { InputError, messageOf } from "../../base/errors.js";
@@ -8,6 +9,7 @@ import { markUncalculated } from "./formulas.js";
 import type { SuiteProblems } from "./row.js";
 import {
   type Cells,
+  clockText,
   dateText,
   findHeader,
   isFilled,
@@ -15,11 +17,14 @@ import {
   requireTableWithin,
   UNCALCULATED,
 } from "./table.js";
-import { unpacksWithin } from "./workbook-size.js";
+import { unpackParts } from "./workbook-parts.js";
 
 const HOW_TO_PICK = "--sheet (in a job file, sheet: …)";
 
-/** The filled rows of the sheet with this name or number, or else of the first that has questions. Without `columns` it has no header. */
+/**
+ * The filled rows of the sheet with this name or number, or else of the first sheet that has questions.
+ * `columns` is undefined for a table without a header.
+ */
 export async function readWorkbook(
   path: string,
   wanted: string | undefined,
@@ -53,17 +58,28 @@ export async function readWorkbook(
 
 async function parse(path: string) {
   const bytes = await readTable(path);
-  if (!(await unpacksWithin(bytes, LIMITS.tableBytes))) {
+  try {
+    const sheets = await readXlsxFile(prepare(path, bytes));
+    // The reader gives no data for a sheet that holds only a chart.
+    return sheets.map(({ sheet, data = [] }) => ({ sheet, data }));
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const cause = clip(messageOf(error), 120);
+    throw new InputError(`${path}: not a readable xlsx workbook (${cause}). Save it again, as xlsx or CSV.`);
+  }
+}
+
+/** Packs the workbook again, so that the reader sees only the parts whose size was checked. */
+function prepare(path: string, bytes: Buffer): Buffer {
+  const parts = unpackParts(bytes, LIMITS.tableBytes);
+  if (!parts) {
     throw new InputError(
       `${path}: the workbook unpacks beyond the limit of ${inMiB(LIMITS.tableBytes)}. Save the sheet as CSV.`,
     );
   }
-  try {
-    return await readXlsxFile(markUncalculated(bytes, UNCALCULATED));
-  } catch (error) {
-    const cause = clip(messageOf(error), 120);
-    throw new InputError(`${path}: not a readable xlsx workbook (${cause}). Save it again, as xlsx or CSV.`);
-  }
+  markUncalculated(parts, UNCALCULATED);
+  const files = Object.fromEntries(Array.from(parts, ([name, xml]) => [name, Buffer.from(xml)]));
+  return Buffer.from(zipSync(files, { level: 0 }).buffer);
 }
 
 /** A text that is stored once may fill any number of cells. */
@@ -77,7 +93,8 @@ function sizeOf(data: unknown[][]) {
 }
 
 function cellText(cell: unknown): string {
-  if (cell instanceof Date) return dateText(cell);
+  // Excel stores a time without a date as one on the day before its calendar starts in 1900.
+  if (cell instanceof Date) return cell.getUTCFullYear() < 1900 ? clockText(cell) : dateText(cell);
   // Excel shows 15 digits, and so 0.1 + 0.2 as 0.3.
   if (typeof cell === "number" && !Number.isInteger(cell)) return String(Number(cell.toPrecision(15)));
   return String(cell ?? "")
