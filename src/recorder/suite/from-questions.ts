@@ -6,6 +6,7 @@ import { isStrayField } from "../../formats/wire/request-fields.js";
 import type { Case } from "./case.js";
 import { howToName, listKeys } from "./columns.js";
 import { datasetWarnings, noteLookAlikeSubsets } from "./dataset-warnings.js";
+import { noteMissingControls } from "./labels.js";
 import type { Question } from "./questions.js";
 import { requestOf } from "./request.js";
 import type { SuiteProblems } from "./row.js";
@@ -35,6 +36,7 @@ export function casesFromQuestions(
   });
   noteLookAlikeSubsets(questions, problems);
   noteUnknownFields(cases, places, problems);
+  noteMissingControls(cases, places, problems);
   return cases;
 }
 
@@ -63,12 +65,13 @@ function* layoutWarnings({ layout, answers }: Question, { labels }: Case): Gener
   }
 }
 
-function withReference({ labels, body }: Case, all: string[]): Case {
+function withReference(testCase: Case, all: string[]): Case {
+  const { labels } = testCase;
   if (all.length === 0) {
     if (labels.check_type?.includes("answer"))
       throw new InputError('the check "answer" needs a reference. Add one');
-    return { labels, body };
+    return testCase;
   }
   const check_type = labels.check_type?.length ? labels.check_type : ["answer"];
-  return { labels: { ...labels, check_type, reference: all.length === 1 ? all[0] : all }, body };
+  return { ...testCase, labels: { ...labels, check_type, reference: all.length === 1 ? all[0] : all } };
 }

@@ -6,6 +6,7 @@ import { keysIn, type Layout, LETTERS, layoutOf, requireColumns } from "./column
 import { type Dialogue, dialogueOf, withoutThinking } from "./dialogue.js";
 import type { DatasetOptions } from "./options.js";
 import type { DataFile } from "./read-file.js";
+import { ownFormLayout } from "./request.js";
 import type { Row, SuiteProblems } from "./row.js";
 import { UNCALCULATED } from "./table.js";
 import { listIn, textIn, unwrapped } from "./values.js";
@@ -94,6 +95,11 @@ function draftOf(row: Row, keys: string[], layout: Layout, hasTemplate: boolean)
     throw new InputError(
       `"${uncalculated}" is a formula with no stored value. Recalculate the workbook in a spreadsheet program, and save it`,
     );
+  }
+  const ownForm = ownFormLayout(row);
+  if (ownForm) {
+    const subset = textIn(fields.get("subset"), "subset") ?? (row.subset || undefined);
+    return { row, layout: ownForm, keys, subset, choices: [], references: [] };
   }
   const dialogue = hasTemplate && !layout.question && !layout.messages ? undefined : dialogueOf(row, layout);
   const written = layout.reference ? referencesIn(row, layout.reference) : [dialogue?.reply];
