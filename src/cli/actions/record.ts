@@ -1,7 +1,6 @@
-import { locateSuite } from "../../commands/catalog/locate.js";
+import { openSuite } from "../../commands/catalog/open-suite.js";
 import { readProviders } from "../../commands/job/providers.js";
 import { recordSuite, type SuiteOptions } from "../../recorder/record/record.js";
-import { loadSuite } from "../../recorder/suite/load.js";
 import type { DatasetOptions } from "../../recorder/suite/options.js";
 import { COLUMNS } from "../../recorder/suite/options.js";
 import { caution, warn } from "../terminal.js";
@@ -29,7 +28,7 @@ export async function run(argument: string, flags: Flags): Promise<void> {
   const columns = Object.fromEntries(
     COLUMNS.flatMap((name) => (flags[`${name}Column`] ? [[name, flags[`${name}Column`]]] : [])),
   );
-  const suite = await loadSuite(locateSuite(argument), {
+  const suite = await openSuite(argument, {
     ...flags,
     columns,
     onWarning: caution,

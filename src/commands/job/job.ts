@@ -11,7 +11,7 @@ import {
 import { BUILT_IN_SUITES, suiteName } from "../../recorder/suite/load.js";
 import { isTemplateText } from "../../recorder/suite/options.js";
 import type { ScoreOptions } from "../../scorer/options.js";
-import { BASELINES, SUITE } from "../catalog/catalog.js";
+import { BASELINES, BENCHMARKS, SUITE } from "../catalog/catalog.js";
 import { environmentOf } from "./environment.js";
 import { type JobFile, type RefereeEntry, readJobFile, refereeOf, type SuiteEntry } from "./job-file.js";
 import type { JobRuns } from "./runs.js";
@@ -31,6 +31,7 @@ export async function loadJob(file: string, label?: string): Promise<Job> {
   const { value, errorAt } = await readJobFile(file);
   const beside = (path: string) => (isAbsolute(path) ? path : join(dirname(file), path));
   const isName = (path: string) => [...BUILT_IN_SUITES, ...BASELINES, SUITE].includes(path);
+  const isBenchmark = (path: string) => BENCHMARKS.includes(path) && !existsSync(beside(path));
 
   const suites = value.suites.map((each) => {
     const entry: SuiteEntry = typeof each === "string" ? { path: each } : each;
@@ -44,7 +45,7 @@ export async function loadJob(file: string, label?: string): Promise<Job> {
       ...entry,
       name,
       loops,
-      path: isName(path) ? path : beside(path),
+      path: isName(path) || isBenchmark(path) ? path : beside(path),
       examples: entry.examples && beside(entry.examples),
       prompt_template: template && (isTemplateText(template) ? template : beside(template)),
       referee: refereeOf(entry, value),

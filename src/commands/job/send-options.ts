@@ -1,8 +1,8 @@
 import type { SendOptions } from "../../recorder/record/options.js";
 import { select } from "../../recorder/record/select.js";
 import type { Suite } from "../../recorder/suite/case.js";
-import { type LoadOptions, loadSuite } from "../../recorder/suite/load.js";
-import { locateSuite } from "../catalog/locate.js";
+import type { LoadOptions } from "../../recorder/suite/load.js";
+import { openSuite } from "../catalog/open-suite.js";
 import type { Environment } from "./environment.js";
 import { expand } from "./environment.js";
 import type { Job } from "./job.js";
@@ -37,7 +37,7 @@ export async function loadJobSuite(
   hooks?: Pick<LoadOptions, "onWarning" | "onNote">,
 ): Promise<{ suite: Suite; subsets?: string[] }> {
   const { path, name, subsets, limit, header, split, examples, shots } = entry;
-  const { cases } = await loadSuite(locateSuite(path), {
+  const { cases } = await openSuite(path, {
     ...{ header, split, examples, shots, ...hooks },
     columns: Object.fromEntries(
       Object.entries(entry.columns ?? {}).map(([role, key]) => [role, String(key)]),
