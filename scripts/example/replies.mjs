@@ -77,7 +77,7 @@ const TEXTS = {
 };
 
 /** A sound reply: `{ text }` or `{ calls: [[name, arguments]] }`. */
-export function soundReply({ id, reference }) {
+export function correctReply({ id, reference }) {
   if (CALLS[id]) return { calls: CALLS[id] };
   if (reference === undefined) return { text: TEXTS[id] ?? "OK" };
   const [answer] = [reference].flat();

@@ -18,8 +18,9 @@ export async function serve(name, script, cases) {
     const request = await json(incoming);
     const key = keyOf(request);
     const { loop, attempt } = turns.get(key) ?? { loop: 1, attempt: 1 };
-    const labels = labelsOf.get(key);
-    const reply = script({ labels, request }, dieFor(`${name} ${labels?.id} ${loop}`), attempt);
+    // The later steps of live turns are in no suite.
+    const labels = labelsOf.get(key) ?? { id: key, feature: "live turn" };
+    const reply = script({ labels, request }, dieFor(`${name} ${labels.id} ${loop}`), attempt);
     turns.set(key, reply.status === 429 ? { loop, attempt: attempt + 1 } : { loop: loop + 1, attempt: 1 });
 
     response.sendDate = false;

@@ -1,6 +1,6 @@
 /** Three synthetic deployments of one scripted model. Each takes a case and a die, and gives a response. */
 import { findComplaint, replyTo } from "../scripted/engine.mjs";
-import { soundReply } from "./replies.mjs";
+import { correctReply } from "./replies.mjs";
 
 const probeVerdict = (labels) =>
   labels.expected_reject && { status: 400, error: `${labels.param_name} cannot be changed for this model` };
@@ -13,15 +13,19 @@ function byContract(request, change = (reply) => reply) {
 
 /** What a parser that reads types only from a plain `type`, and trims strings, makes of a call's arguments. */
 function misparsed({ tools }, name, args) {
-  const { properties } = tools.find((tool) => tool.function.name === name).function.parameters;
+  const { parameters } = tools.find((tool) => tool.function.name === name).function;
   const parsed = (key, value) =>
-    typeof value === "string" ? value.trim() : properties[key].type ? value : JSON.stringify(value);
+    typeof value === "string"
+      ? value.trim()
+      : parameters.properties[key].type
+        ? value
+        : JSON.stringify(value);
   return Object.fromEntries(Object.entries(args).map(([key, value]) => [key, parsed(key, value)]));
 }
 
-function sound({ labels, request }) {
+function correct({ labels, request }) {
   if (labels.feature) return byContract(request);
-  return probeVerdict(labels) || { ...soundReply(labels), ms: 240 };
+  return probeVerdict(labels) || { ...correctReply(labels), ms: 240 };
 }
 
 /** Its tool parser reads types only from a plain `type`, and now and then misses a call. Its proxy sorts keys. */
@@ -34,7 +38,7 @@ function brokenParser({ labels, request }, die) {
     return byContract(request, (reply) =>
       reply.finish === "calls" && request.tools ? { ...reply, calls: reply.calls.map(spoil) } : reply,
     );
-  const reply = { ...soundReply(labels), ms: 170 };
+  const reply = { ...correctReply(labels), ms: 170 };
   if (labels.id.startsWith("order/")) return { ...reply, text: reply.text.split("\n").sort().join("\n") };
   if (!reply.calls) return probeVerdict(labels) || reply;
 
@@ -55,12 +59,14 @@ function brokenParser({ labels, request }, die) {
 function brokenGateway({ labels, request }, die, attempt) {
   if (labels.feature) {
     if (request.n > 1) return { status: 400, error: "n must be 1" };
-    const messages = request.messages.map?.(({ reasoning_content, ...message }) => message);
+    const messages = request.messages.map?.(
+      ({ reasoning_content, reasoning, reasoning_details, ...message }) => message,
+    );
     return byContract({ ...request, messages, stop: undefined }, (reply) =>
       reply.text && die > 0.97 ? { ...reply, text: "", reasoning: `Fine.</think>${reply.text}` } : reply,
     );
   }
-  const reply = { ...soundReply(labels), ms: 420, dropsHistory: true };
+  const reply = { ...correctReply(labels), ms: 420, dropsHistory: true };
   if (labels.check_type?.includes("param_compliance"))
     return (labels.param_name === "n" && probeVerdict(labels)) || reply;
   if (die < 0.08 && attempt === 1) return { status: 429, error: "too many requests" };
@@ -71,7 +77,7 @@ function brokenGateway({ labels, request }, die, attempt) {
 }
 
 export const VENDORS = {
-  "synthetic-sound": sound,
+  "synthetic-sound": correct,
   "synthetic-parser": brokenParser,
   "synthetic-gateway": brokenGateway,
 };

@@ -1,60 +1,33 @@
-/** For each fault that the contract can provoke, a deployment with that bug alone. vendor.mjs explains the hooks. */
+/** For each fault that the contract can provoke, a deployment with that bug alone, under the fault's id. */
+import {
+  asJson,
+  asMarkup,
+  inCall,
+  inCallDeltas,
+  inDeltas,
+  inMessages,
+  inProse,
+  inStream,
+  inText,
+  inValues,
+  leavesCallsIn,
+  refusing,
+  withCalls,
+  without,
+  writesText,
+} from "./bug-parts.mjs";
 import { countPromptTokens } from "./engine.mjs";
 import { toolsOf } from "./model.mjs";
-import { refusal } from "./vendor.mjs";
 
-export const without = (...keys) => ({
-  request: (chat) => Object.fromEntries(Object.entries(chat).filter(([key]) => !keys.includes(key))),
-});
-export const inMessages = (change) => ({
-  request: (chat) => ({ ...chat, messages: chat.messages.map(change) }),
-});
+export { inMessages, without };
 
-/** `change` gives the fields that differ. Replies that the cap cut are left alone. */
-const whole = (finish) => (change) => ({
-  reply: (reply, chat) => (reply.finish === finish ? { ...reply, ...change(reply, chat) } : reply),
-});
-const inText = whole("stop");
-const withCalls = whole("calls");
-const inProse = (change) => inText((reply, chat) => (chat.response_format ? {} : change(reply)));
-const inCall = (change) =>
-  withCalls(({ calls }, chat) => ({ calls: calls.map((call) => ({ ...call, ...change(call, chat) })) }));
-const inValues = (change) =>
-  inCall(({ name, args }, chat) => {
-    const { properties } = toolsOf(chat).find((tool) => tool.name === name).parameters;
-    const entries = Object.entries(JSON.parse(args)).map(([key, value]) => [
-      key,
-      change(value, properties[key]),
-    ]);
-    return { args: JSON.stringify(Object.fromEntries(entries)) };
-  });
-const asText = (field, write) =>
-  withCalls(({ calls }) => ({ calls: undefined, finish: "stop", [field]: calls.map(write).join("\n") }));
-const json = ({ name, args }) => `{"name":"${name}","arguments":${args}}`;
-const markup = (call) => `<tool_call>\n${json(call)}\n</tool_call>`;
-
-/** A fault of the weights or kernels changes the tokens themselves. */
-const writesText = (when, text) => ({
-  slip: (written, chat) => (written.text && when(chat) ? { ...written, text: text() } : written),
-});
 const isLong = (chat) => countPromptTokens(chat) > 20_000;
-
-const inStream = (change) => ({ sent: (sent) => (Array.isArray(sent) ? change(sent) : sent) });
-/** Changes each delta in place. `state` lasts for one stream. */
-const inDeltas = (change) =>
-  inStream((events) => {
-    const state = { text: "" };
-    for (const event of events) if (event.choices?.[0]) change(event.choices[0].delta, state);
-    return events;
-  });
-const inCallDeltas = (change) =>
-  inDeltas((delta, state) => delta.tool_calls?.map((call) => change(call, state)));
 
 export const BUGS = {
   error_in_200: { sent: (sent, chat) => (chat.tools ? { error: { message: "upstream failed" } } : sent) },
   stream_cut: inStream((events) => events.slice(0, 2)),
   unreadable_reply: { sent: (sent) => (Array.isArray(sent) ? sent : { data: sent }) },
-  tools_not_enabled: { refuse: (chat) => chat.tools && refusal(400, "set --enable-auto-tool-choice") },
+  tools_not_enabled: refusing((chat) => chat.tools, 400, "set --enable-auto-tool-choice"),
   tool_use_failed: {
     refuse: (chat) =>
       toolsOf(chat)[0]?.name === "write_file" && {
@@ -62,9 +35,12 @@ export const BUGS = {
         body: '{"error":{"message":"Failed to call a function","code":"tool_use_failed"}}',
       },
   },
-  request_failed: {
-    refuse: (chat) => chat.messages.at(-1).role === "tool" && refusal(500, "template error"),
-  },
+  request_form_refused: refusing(
+    ({ messages }) => messages.slice(1).some(({ role, content }) => role === "system" && content),
+    400,
+    "a system message must come first",
+  ),
+  request_failed: refusing((chat) => chat.messages.at(-1).role === "tool", 500, "template error"),
   block_sequence_broken: {
     api: "anthropic",
     ...inStream((events) => events.filter(({ type }) => type !== "content_block_stop")),
@@ -75,26 +51,34 @@ export const BUGS = {
   usage_inconsistent: {
     reply: (reply) => ({ ...reply, usage: { ...reply.usage, total: reply.usage.prompt } }),
   },
+  stream_field_missing: inDeltas((delta) => delete delta.role),
+  // The template ends earlier replies without the end token, so the model goes on until the server's own limit.
+  runaway_output: {
+    request: (chat) => ({ max_tokens: 4500, ...chat }),
+    ...writesText(
+      ({ messages, tools }) => !tools && messages.slice(0, -1).some(({ role }) => role === "assistant"),
+      () => Array.from({ length: 4000 }, (_, i) => i * 7).join(" "),
+    ),
+  },
+  finish_hides_cap: { reply: (reply) => (reply.calls?.length > 0 ? { ...reply, finish: "calls" } : reply) },
   hidden_token_cap: { request: (chat) => ({ max_tokens: 256, ...chat }) },
   stop_ignored: without("stop"),
-  max_tokens_ignored: {
-    ...without("max_tokens", "max_completion_tokens"),
-    reply: (reply) => ({ ...reply, reasoning: undefined }),
-  },
+  max_tokens_ignored: without("max_tokens", "max_completion_tokens"),
   n_ignored: without("n"),
   parallel_calls_ignored: without("parallel_tool_calls"),
   response_format_ignored: without("response_format"),
   logprobs_ignored: without("logprobs"),
+  prompt_cache_ignored: { reply: (reply) => ({ ...reply, usage: { ...reply.usage, cached: 0 } }) },
   seed_ignored: writesText(
     (chat) => chat.seed,
     () => `The Gull ${process.hrtime.bigint()}`,
   ),
-  markup_in_content: asText("text", markup),
-  call_in_reasoning: asText("reasoning", markup),
+  markup_in_content: leavesCallsIn("text", asMarkup),
+  call_in_reasoning: leavesCallsIn("reasoning", asMarkup),
   bare_json_call: withCalls(({ calls }) => ({
     calls: undefined,
     finish: "stop",
-    text: `[${calls.map(json)}]`,
+    text: `[${calls.map(asJson)}]`,
   })),
   kimi_history_ids: {
     models: ["Kimi-K2"],
@@ -114,6 +98,7 @@ export const BUGS = {
     call.function.arguments = state.text;
   }),
   markup_in_name: inCall(({ name }) => ({ name: `${name}<|channel|>commentary` })),
+  markup_in_args: inValues((value) => (value?.includes?.("\n") ? `${value}</arg_value>` : value)),
   undeclared_tool: inCall(({ name }) => ({ name: name.replaceAll("-", "_") })),
   args_not_string: {
     sent(sent) {
@@ -150,7 +135,9 @@ export const BUGS = {
   prompt_truncated: inMessages((message) =>
     message.content?.length > 16_000 ? { ...message, content: message.content.slice(-16_000) } : message,
   ),
-  history_reasoning_dropped: inMessages(({ reasoning_content, ...message }) => message),
+  history_reasoning_dropped: inMessages(
+    ({ reasoning_content, reasoning, reasoning_details, ...message }) => message,
+  ),
   prompt_part_dropped: inMessages((message) =>
     message.role === "system" ? { ...message, content: "" } : message,
   ),

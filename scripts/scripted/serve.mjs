@@ -5,15 +5,17 @@ import { Command, Option } from "commander";
 import { listenOnLoopback } from "../../dist/base/loopback.js";
 import { APIS } from "../../dist/formats/wire/apis.js";
 import { BUGS } from "./bugs.mjs";
+import { NARROW_BUGS } from "./narrow-bugs.mjs";
 import { refusal, respond } from "./vendor.mjs";
 
+const bugs = { ...BUGS, ...NARROW_BUGS };
 const program = new Command("npm run vendor --")
   .description("Serves a synthetic model through chat completions, Messages and Responses.")
-  .addOption(new Option("--bug <name>", "give the server this one bug").choices(Object.keys(BUGS)))
+  .addOption(new Option("--bug <name>", "give the server this one bug").choices(Object.keys(bugs)))
   .option("--port <number>", "the port (default: any free one)", Number)
   .parse();
 const { bug: bugName, port = 0 } = program.opts();
-const bug = { models: ["scripted-model"], ...BUGS[bugName] };
+const bug = { models: ["scripted-model"], ...bugs[bugName] };
 
 async function answer(request) {
   try {

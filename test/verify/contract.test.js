@@ -1,36 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { BUGS, inMessages, without } from "../../scripts/scripted/bugs.mjs";
+import { inMessages, refusing, without } from "../../scripts/scripted/bug-parts.mjs";
+import { BUGS } from "../../scripts/scripted/bugs.mjs";
 import { score } from "../../src/index.js";
-import { loadSuite } from "../../src/recorder/suite/load.js";
 import { FAULTS } from "../../src/scorer/faults/index.js";
-import { FEATURES } from "../../src/scorer/measure/features/kinds.js";
 import { ROOT, read } from "../support/index.js";
 import { refusal } from "../support/vendor.js";
 import { recorded, verified } from "./support.js";
 
-test("the contract loads without a warning, covers every feature, and sets no sampling parameter", async () => {
-  const warnings = [];
-  const { cases } = await loadSuite("contract", { onWarning: (text) => warnings.push(text) });
-  expect(warnings).toEqual([]);
-  expect(new Set(cases.map(({ labels }) => labels.feature))).toEqual(new Set(FEATURES));
-  expect(cases.filter(({ body }) => /"(temperature|top_p|expect|feature|form)":/.test(body))).toEqual([]);
-});
-
-test("--context adds rungs up to its length", async () => {
-  const { cases } = await loadSuite("contract", { context: 200_000 });
-  expect(cases.slice(-4).map(({ labels }) => labels.id.split("/")[1])).toEqual([
-    "8000",
-    "32000",
-    "128000",
-    "200000",
-  ]);
-});
-
 describe.each(["openai", "anthropic", "responses"])("through the API %s", (api) => {
-  test.each([false, true])("a sound vendor passes with no defect (streamed: %s)", async (stream) => {
+  test.each([false, true])("a correct vendor passes with no defect (streamed: %s)", async (stream) => {
     const { verdict, defects, statuses } = await verified({}, { api, stream, loops: 2 });
     expect([verdict, defects]).toEqual(["pass", []]);
-    expect(Object.values(statuses)).toEqual(Array(api === "openai" ? 21 : 17).fill("works"));
+    expect(Object.values(statuses)).toEqual(Array(api === "openai" ? 25 : 21).fill("works"));
   });
 });
 
@@ -42,16 +23,18 @@ test.each(Object.entries(BUGS))("a vendor with the bug %s does not pass, and is 
 });
 
 test("the manual lists the defects that the contract cannot provoke", () => {
-  const [, listed] = /cannot provoke[^\n]*?: ([^\n]*)/.exec(read(ROOT, "docs/verify.md"));
+  const [, listed] = /cannot provoke[^\n]*?: ([^\n]*)/.exec(read(ROOT, "docs/contract.md"));
   const others = FAULTS.filter(({ id, kind }) => kind === "defect" && !(id in BUGS)).map(({ id }) => id);
   expect([...listed.matchAll(/`(\w+)`/g)].map(([, id]) => id).sort()).toEqual(others.sort());
 });
 
 const hasHistory = (chat, isReasoned) =>
-  chat.messages.some((message) => message.tool_calls && Boolean(message.reasoning_content) === isReasoned);
-const refusing = (when, status = 400) => ({ refuse: (chat) => when(chat) && refusal(status, "not here") });
+  chat.messages.some(
+    ({ tool_calls, reasoning_content, reasoning, reasoning_details }) =>
+      tool_calls && Boolean(reasoning_content ?? reasoning ?? reasoning_details) === isReasoned,
+  );
 
-describe("a sound vendor is not accused when it", () => {
+describe("a correct vendor is not accused when it", () => {
   const cache = [];
   const sharedStart = (a, b) => [...a.slice(0, 20_000)].findIndex((char, i) => char !== b[i]);
   test.each([

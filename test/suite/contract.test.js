@@ -1,0 +1,118 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { respond } from "../../scripts/scripted/vendor.mjs";
+import { APIS } from "../../src/formats/wire/apis.js";
+import { scoreTraces } from "../../src/index.js";
+import { loadSuite } from "../../src/recorder/suite/load.js";
+import { FEATURES } from "../../src/scorer/measure/features/kinds.js";
+import { ROOT } from "../support/index.js";
+
+const warnings = [];
+const { cases } = await loadSuite("contract", { onWarning: (text) => warnings.push(text) });
+const byId = new Map(cases.map((each) => [each.labels.id, each]));
+const controlOf = (id) => byId.get(byId.get(id).labels.control);
+
+test("the contract loads without a warning, covers every feature, and sets no sampling parameter", () => {
+  expect(warnings).toEqual([]);
+  expect(new Set(cases.map(({ labels }) => labels.feature))).toEqual(new Set(FEATURES));
+  expect(cases.filter(({ body }) => /"(temperature|top_p|expect|feature|form)":/.test(body))).toEqual([]);
+});
+
+test("every id of release 0.2.0 has the request that it had then, or is retired", () => {
+  const path = join(ROOT, "test/fixtures/0.2.0/contract/synthetic/contract.jsonl.gz");
+  const traces = gunzipSync(readFileSync(path)).toString().trim().split("\n").map(JSON.parse);
+  const retired = new Set();
+  for (const { case: labels, request } of traces) {
+    const { model, stream_options, ...sent } = request.body;
+    if (byId.has(labels.id)) expect(byId.get(labels.id).body, labels.id).toBe(JSON.stringify(sent));
+    else retired.add(labels.id);
+  }
+  expect(retired).toEqual(new Set([2000, 8000, 32_000].map((tokens) => `long_context/${tokens}`)));
+});
+
+describe("the long prompts", () => {
+  const longPrompts = async (context) =>
+    (await loadSuite("contract", { context })).cases.filter(
+      ({ labels }) => labels.feature === "long_context",
+    );
+
+  test.each([
+    [32_768, []],
+    [200_000, [131_072, 200_000]],
+  ])("with --context %d, go on to the windows %j", async (context, added) => {
+    expect((await longPrompts(context)).map(({ labels }) => labels.id.replace(/.*\/(window-)?/, ""))).toEqual(
+      ["base", 2048, 8192, "8192-in-turns", 32_768, ...added].map(String),
+    );
+  });
+
+  test("fill about three quarters of their windows", async () => {
+    for (const { labels, body } of (await longPrompts()).slice(1)) {
+      const texts = JSON.parse(body).messages.map(({ content }) => content);
+      const share = texts.join(" ").match(/\w+|\S/g).length / Number(/\d+/.exec(labels.id));
+      expect(share, labels.id).toBeCloseTo(0.76, 1);
+    }
+  });
+});
+
+describe("controls", () => {
+  test("a stream's is the whole reply, and a call's is the same JSON as text", () => {
+    const whole = controlOf("streaming/leading-space");
+    expect(whole.labels).toMatchObject({ id: "tool_arguments/leading-space" });
+    const text = controlOf(whole.labels.id);
+    expect(text.labels).toMatchObject({ follow_up: "control", expect: { contains: ['"    return total"'] } });
+    expect(JSON.parse(text.body)).toEqual({
+      messages: [
+        {
+          role: "user",
+          content: 'Reply with exactly this text and nothing else: {"value":"    return total"}',
+        },
+      ],
+    });
+  });
+
+  test("the control of a number does not hold if the model quotes it", () => {
+    expect(controlOf("tool_arguments/any-of-integer").labels.expect).toEqual({
+      contains: ["50"],
+      lacks: ['"50"'],
+    });
+  });
+
+  test("every dictated value has one, and calls that take more skill than their text have none", () => {
+    const lacking = cases
+      .filter(({ labels }) => !labels.control && !labels.follow_up)
+      .map(({ labels }) => labels);
+    expect(lacking.filter(({ feature }) => feature === "tool_arguments")).toEqual([]);
+    expect(lacking.map(({ id }) => id)).toEqual(
+      expect.arrayContaining(["parallel_calls/three", "tool_calls/text-then-call", "tool_choice/named"]),
+    );
+  });
+
+  test("each is a case of the same API, and a client's form also says what differs and who sends it", () => {
+    for (const { labels, api } of cases.filter((each) => each.labels.control)) {
+      expect(controlOf(labels.id), labels.id).toBeDefined();
+      expect(controlOf(labels.id).api, labels.id).toBe(api);
+      if (api) expect(labels).toMatchObject({ differs_by: expect.any(String), clients: expect.any(Array) });
+    }
+  });
+
+  test("those that are sent only as follow-ups hold on a correct server", async () => {
+    const followUps = cases.filter(({ labels }) => labels.follow_up);
+    const traces = followUps.map(({ labels: { id, expect }, body }) => {
+      const request = { url: "/v1/chat/completions", body: JSON.parse(body) };
+      return {
+        trace: 1,
+        vendor: "v",
+        case: { id, expect },
+        request,
+        response: { status: 200, ...respond(APIS, {}, request) },
+      };
+    });
+    const { report } = await scoreTraces(traces);
+    expect(report.suites[0].vendors[0].metrics.expect_pass_rate).toMatchObject({
+      value: 1,
+      num: followUps.length,
+    });
+  });
+});
