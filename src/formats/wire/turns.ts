@@ -22,6 +22,8 @@ export interface Turn extends ShownTurn {
   hasReasoning: boolean;
   /** The kinds of its parts that are neither text nor reasoning, such as "image". */
   attachments: string[];
+  /** What those parts hold: base64 data, an address or a file's id. It is the same through every API. */
+  attachmentSources: string[];
   /** In a tool's result, the id of its call. */
   callId?: string;
 }
@@ -30,23 +32,35 @@ export interface Turn extends ShownTurn {
 export const turnsOf = perLongList((messages: Json[]) => messages.map(turnOf));
 
 function turnOf(message: Json): Turn {
-  const { role, content, tool_calls, reasoning, reasoning_content, reasoning_details } = asObject(message);
+  const { role, content, tool_calls, tool_call_id, reasoning, reasoning_content, reasoning_details } =
+    asObject(message);
   const calls = asArray(tool_calls).map((call) => {
     const { id, function: called } = asObject(call);
     const { name, arguments: args } = asObject(called);
     return { id: asString(id) ?? "", name: asString(name) ?? "", arguments: argumentsText(args) };
   });
-  const hasReasoning = Boolean(reasoning || reasoning_content || asArray(reasoning_details).length > 0);
-  const [attachments, callId] = [attachmentsOf(content), asString(asObject(message).tool_call_id)];
-  return { role: asString(role) ?? "user", text: textOf(content), calls, hasReasoning, attachments, callId };
+  const attached = asArray(content).filter((part) => !/text$|thinking|reasoning/.test(typeOfPart(part)));
+  return {
+    role: asString(role) ?? "user",
+    text: textOf(content),
+    calls,
+    hasReasoning: Boolean(reasoning || reasoning_content || asArray(reasoning_details).length > 0),
+    attachments: attached.map((part) => ATTACHMENT_KIND.exec(typeOfPart(part))?.[0] ?? "other"),
+    attachmentSources: attached.flatMap(sourcesOf),
+    callId: asString(tool_call_id),
+  };
 }
 
-function attachmentsOf(content: Json | undefined): string[] {
-  return asArray(content).flatMap((part) => {
-    const type = asString(asObject(part).type) ?? "text";
-    if (/text$|thinking|reasoning/.test(type)) return [];
-    return /image|audio|video|file|document/.exec(type)?.[0] ?? "other";
-  });
+const ATTACHMENT_KIND = /image|audio|video|file|document/;
+
+const typeOfPart = (part: Json) => asString(asObject(part).type) ?? "text";
+
+/** The APIs name the source in the part itself or in one object inside it, and only some as a data URL. */
+function sourcesOf(part: Json): string[] {
+  return [part, ...Object.values(asObject(part))]
+    .flatMap((holder) => Object.entries(asObject(holder)))
+    .flatMap(([key, value]) => (/(url|data|file_id)$/.test(key) && asString(value)) || [])
+    .map((source) => source.replace(/^data:[^,]*,/, ""));
 }
 
 /** The messages of a chat request that is held as text. */

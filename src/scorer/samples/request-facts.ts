@@ -8,7 +8,7 @@ import { toolsKeyOf } from "../../formats/wire/request-keys.js";
 import { THINK_CLOSER } from "../../formats/wire/think-tags.js";
 import type { Turn } from "../../formats/wire/turns.js";
 
-/** Signed, so that V8 keeps it in place and not as a heap number. */
+/** The result is a signed integer, which V8 stores without allocating a heap number. */
 export function checksum(data: string | Uint8Array): number {
   if (typeof data !== "string") return crc32(data) | 0;
   let sofar = 0;
@@ -17,11 +17,14 @@ export function checksum(data: string | Uint8Array): number {
   return sofar | 0;
 }
 
-// Lines share these lists (see fast-parse.ts), so each is worked through once.
+// Traces share their lists of tools and turns (see fast-parse.ts), so each list is read only once.
 const sumOfText = memoized(256, (text) => checksum(toolsKeyOf(JSON.parse(text))));
 const toolsSum = perLongList((tools: Json[]) => sumOfText(JSON.stringify(tools)));
 const ofTurns = perLongList((turns: Turn[]) => ({
-  promptSum: checksum(turns.at(-1)?.text ?? ""),
+  // A question about another picture is another question, wherever the picture stands.
+  promptSum: turns
+    .flatMap((turn) => turn.attachmentSources)
+    .reduce((sofar, source) => checksum(`${sofar} ${checksum(source)}`), checksum(turns.at(-1)?.text ?? "")),
   promptLength: sum(turns.map(({ text }) => text.length)),
   replaysReasoning: turns.some(
     ({ role, hasReasoning, text }) => role === "assistant" && (hasReasoning || THINK_CLOSER.test(text)),
