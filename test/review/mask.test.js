@@ -48,6 +48,56 @@ test.each([
   expect(mask.apply(text)).toBe(text);
 });
 
+const maskOf = (vendors, models = [], hidden = []) => new Mask({ vendors, models, hosts: [], hidden });
+
+test.each([
+  ["zai", "I am ChatGLM, trained by Zhipu AI (智谱AI).", "I am [name], trained by [name] ([name])."],
+  ["z-ai/glm-5", "由北京智谱华章开发", "由北京[name]开发"],
+  ["qwen3-32b", "Tongyi Qianwen, by Alibaba Cloud. 我是通义千问。", "[name] [name], by [name]. 我是[name]。"],
+  ["gemma-3", "Made by Google DeepMind, not by Zhipu.", "Made by [name] [name], not by Zhipu."],
+  ["llama-4", "Meta made Llama. A llama has meta tags.", "[name] made [name]. A llama has meta tags."],
+])("the maker of %s is masked under its other names", (name, text, shown) => {
+  expect(maskOf([], [name]).apply(text)).toBe(shown);
+});
+
+describe("a name that is an ordinary word", () => {
+  const mask = maskOf(
+    ["together", "official", "prod", "fireworks"],
+    ["stepfun-ai/step3", "step-3.5-flash", "nova"],
+  );
+
+  test.each([
+    "Let us think through this step by step, and put the steps together.",
+    "Step 1: add.\nStep 2: carry. Step 3: check.\n- **Step 4**: stop",
+    "## A Solution Step by Step\n**Put it Together:**\nStep-by-step, altogether.",
+    "Together, they saw the official fireworks. Official products show innovation.",
+  ])("stays in %j", (text) => {
+    expect(mask.apply(text)).toBe(text);
+  });
+
+  test.each([
+    ["I am Step, made by StepFun.", "I am [name], made by [name]."],
+    [
+      "Step 3.5 Flash here, or step-3, or **Step**, or 我是Step。",
+      "[name] here, or [name], or **[name]**, or 我是[name]。",
+    ],
+    [
+      "Together AI hosts me: TogetherAI, together.ai, on Together.",
+      "[name] hosts me: [name], [name], on [name].",
+    ],
+    ["Fireworks serves Nova, at fireworks.ai.", "[name] serves [name], at [name]."],
+  ])("is masked in %j", (text, shown) => {
+    expect(mask.apply(text)).toBe(shown);
+  });
+
+  test("is masked everywhere once the user asks to hide it", () => {
+    const hiding = maskOf(["together"], [], ["Together", "deep thought", "X", " "]);
+    expect(hiding.apply("Together, by X, deep thought works together, next.")).toBe(
+      "[name], by [name], [name] works [name], next.",
+    );
+  });
+});
+
 test("names are read from responses, from hosts and from before name=path, but not from refused requests", async () => {
   const answered = trace({ body: JSON.stringify({ ...JSON.parse(completion("Hi.")), model: "wren-2" }) });
   answered.request.url = "https://api.nimbus.test/v1/chat/completions";

@@ -7,14 +7,22 @@ export const MASK = "[name]";
 const DISTINCT = 4;
 /** The most pieces of a name that is spelled otherwise than in the traces. */
 const MOST_PIECES = 16;
+/** How many characters on each side of a word are read to see how it is used. */
+const CONTEXT = 120;
 
 /** An escape of JSON, a word or a hump of one, a number, or a character of a script without spaces. */
 const PIECE = /\\u[\da-fA-F]{4}|\\[nrt]|\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{N}+|\p{L}/gu;
-/** A space leads on only to a capital or a version: "met a" is not "Meta". */
+/** A space joins two pieces only before a capital or a version: "met a" is not "Meta". */
 const JOINT = String.raw`[\p{Pd}\p{Cf}−_./:@]|\*{0,2}\p{Zs}\*{0,2}(?=\p{Lu}|\p{Ll}?\d)`;
 const NEXT_PIECE = new RegExp(`(?:${JOINT})?(${PIECE.source})`, "uy");
-const NEXT_WORD = new RegExp(String.raw`(?:${JOINT}|(?=\d))([A-Za-z\d]+(?:\.\d+[A-Za-z]?)*)`, "uy");
+const NEXT_WORD = new RegExp(String.raw`(?:${JOINT}|(?=\d|AI\b))([A-Za-z\d]+(?:\.\d+[A-Za-z]?)*)`, "uy");
 const VERSION = /^[a-z]\d|\d\.\d|^\d+[a-z]$/i;
+/** A word, alone or with a number as in "Step 3". */
+const WORD = /^(\p{L}+)(?: \d+)?$/u;
+/** The text before a word that does not start a sentence. Chinese has no capitals and no spaces. */
+const MID_SENTENCE = /(?:\p{Ll}[,，]? |\p{Lo} ?)[*_"'“‘(]*$/u;
+/** A line of Markdown in which any word may have a capital. */
+const HEADING = /^\s*(?:#|\*\*[^*]+\*\*:?\s*$)/;
 
 /** Hides the names of vendors and models from whoever judges a reply. */
 export class Mask {
@@ -35,7 +43,7 @@ export class Mask {
     return masked + text.slice(from);
   }
 
-  /** Where names stand, each with its version and variant: in order, and apart. */
+  /** Finds the names, each with its version and variant. The spans are in order and do not overlap. */
   find(text: string): Span[] {
     const found = [
       ...Array.from(text.matchAll(this.#insideWords), ({ 0: name, index }) => spanOf(index, name)),
@@ -62,10 +70,28 @@ export class Mask {
       const letters = keyOf(piece.startsWith("\\") ? JSON.parse(`"${piece}"`) : piece);
       if (!letters) break;
       key += letters;
-      if (anyCase.has(key) || (hasCapital && capitalised.has(key)))
-        span = { start, end: NEXT_PIECE.lastIndex };
+      const end = NEXT_PIECE.lastIndex;
+      if (anyCase.has(key) || (capitalised.has(key) && (hasCapital || this.#hasVariant(text, end))))
+        span = { start, end };
     }
-    return span;
+    return span && !this.#isEverydayUse(text, span, hasCapital) ? span : undefined;
+  }
+
+  /** "Step" is a name in "I am Step" and "step-3.5-flash", but not in "step by step" or "Step 3: add". */
+  #isEverydayUse(text: string, { start, end }: Span, hasCapital: boolean): boolean {
+    const word = WORD.exec(text.slice(start, end))?.[1] ?? "";
+    if (!this.#forms.everyday.has(keyOf(word)) || this.#hasVariant(text, start + word.length)) return false;
+    if (!hasCapital) return true;
+    const before = text.slice(Math.max(0, start - CONTEXT), start).replace(/^.*\n/s, "");
+    const line = before + text.slice(start, start + CONTEXT).replace(/\n.*/s, "");
+    return !MID_SENTENCE.test(before) || HEADING.test(line);
+  }
+
+  /** Whether a word of a known name follows, such as "AI" or "3.5". A whole number could be any number. */
+  #hasVariant(text: string, from: number): boolean {
+    NEXT_WORD.lastIndex = from;
+    const word = NEXT_WORD.exec(text)?.[1] ?? "";
+    return /\D/.test(word) && this.#forms.following.has(keyOf(word));
   }
 
   /** "[name] K2.5" and "[name] Flash Lite" would still tell the model. */

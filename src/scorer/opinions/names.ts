@@ -1,33 +1,32 @@
 import { unique } from "../../base/collections.js";
 import { readEntries } from "../../formats/import/read.js";
 import { isOk, type Recording } from "../samples/sample.js";
+import { MAKERS } from "./makers.js";
+import { EVERYDAY_WORDS, GENERIC_WORDS, NAME_LIKE_WORDS } from "./ordinary-words.js";
 
 /** What traces call their vendors and models, as they spell it. */
 export interface Names {
   vendors: string[];
   models: string[];
   hosts: string[];
+  /** Names that the user asked to hide. They are masked everywhere, even if they are ordinary words. */
+  hidden?: string[];
 }
 
 /** The forms in which a text may give those names. All but `whole` are held as `keyOf` gives them. */
 export interface Forms {
+  /** Names as they are spelled, which are masked even inside a word. */
   whole: string[];
-  /** Whole names, the steps of their paths, and the first word of each. */
+  /** Whole names, the parts of their paths, and the first word of each. */
   anyCase: Set<string>;
-  /** Later words, which may be ordinary ones: "Sonnet" names a model, and "sonnet" a poem. */
+  /** Words that may also be ordinary ones: "Sonnet" names a model, and "sonnet" a poem. */
   capitalised: Set<string>;
+  /** Words such as "step", which are a name only where the text around them shows it. */
+  everyday: Set<string>;
   /** Words that belong to a name only when they follow one, as "Pro" and "5" do. */
   following: Set<string>;
 }
 
-/** Words of paths, hosts and variants, which name nobody. */
-const GENERIC = new Set(
-  `accounts deployments endpoints locations models projects publishers routers results output default
-  api app cloud com net org www localhost inference open labs llm model provider vendor test
-  agent audio auto base beta build chat code coder edge exp fast flash free guard image instruct large latest
-  lite max medium micro mini multi nano next non not play plus preview pro prompt reasoning role search small
-  super think thinking turbo vision`.split(/\s+/),
-);
 const HOST = /^([\w-]+\.)+[a-z]{2,}(:\d+)?$/i;
 
 /** Reads the files again, since samples keep neither a host nor a vendor that `name=path` replaced. */
@@ -57,19 +56,19 @@ export const keyOf = (text: string) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
-const isDistinct = (key: string) => key.length > 1 && /\p{L}/u.test(key) && !GENERIC.has(key);
+const isDistinct = (key: string) => key.length > 1 && /\p{L}/u.test(key) && !GENERIC_WORDS.has(key);
 
 /** Fireworks spells 2.5 as `2p5`. */
 const wordsOf = (text: string): string[] =>
   text.replace(/(?<=\d)p(?=\d)/g, ".").match(/[\p{L}\p{N}]+(\.\d+)*/gu) ?? [];
 
-/** What a word is said as: `qwen3` as "Qwen", `moonshotai` as "Moonshot", and `K2.5` as itself. */
+/** How people say a word: `qwen3` as "Qwen", `moonshotai` as "Moonshot", and `K2.5` as itself. */
 function stemsOf(word: string): string[] {
   const stem = /^([a-z]{3,}|\p{Lo}{2,}|[a-z]\d+\.\d+)/iu.exec(word)?.[0];
   return stem ? [stem, stem.replace(/(?<=.{4})ai$/i, "")] : [];
 }
 
-export function formsOf({ vendors, models, hosts }: Names): Forms {
+export function formsOf({ vendors, models, hosts, hidden = [] }: Names): Forms {
   const spelled = [...vendors, ...vendors.map((name) => name.replace(/@.*/, "")), ...models];
   const isHost = (name: string) => HOST.test(name) && !models.includes(name);
   const domains = [...hosts, ...spelled].filter(isHost).map((host) => host.replace(/:\d+$/, ""));
@@ -83,11 +82,28 @@ export function formsOf({ vendors, models, hosts }: Names): Forms {
   const whole = unique([...spelled, ...domains]).filter((name) => isDistinct(keyOf(name)));
   const firsts = words.flatMap(([first = ""]) => stemsOf(first));
   const subdomains = labels.flatMap((each) => each.slice(2).map((label) => wordsOf(label)[0] ?? ""));
-  const distinct = (texts: string[]) => new Set(texts.map(keyOf).filter(isDistinct));
+  const keysOf = (texts: string[]) => texts.map(keyOf).filter(isDistinct);
+  const own = keysOf([...whole, ...steps, ...firsts]);
+  const later = keysOf([...words.flat(), ...subdomains].flatMap(stemsOf));
+  const names = [...own, ...otherNamesOf(new Set([...own, ...later]))];
+  const asked = hidden.map(keyOf);
   return {
-    whole,
-    anyCase: distinct([...whole, ...steps, ...firsts]),
-    capitalised: distinct([...words.flat(), ...subdomains].flatMap(stemsOf)),
+    whole: [
+      ...whole.filter((name) => !isOrdinary(keyOf(name))),
+      // A name with spaces would otherwise be found only where its later words have capitals.
+      ...hidden.filter((name) => /\S\s+\S/.test(name)),
+    ],
+    anyCase: new Set([...names.filter((key) => !NAME_LIKE_WORDS.has(key)), ...asked]),
+    capitalised: new Set([...names, ...later]),
+    everyday: new Set([...names, ...later].filter((key) => EVERYDAY_WORDS.has(key) && !asked.includes(key))),
     following: new Set(["ai", ...words.flat().map(keyOf)]),
   };
+}
+
+const isOrdinary = (key: string) => EVERYDAY_WORDS.has(key) || NAME_LIKE_WORDS.has(key);
+
+/** All the names of each maker that one of these names belongs to. */
+function otherNamesOf(keys: Set<string>): string[] {
+  const makers = MAKERS.map((names) => names.map(keyOf));
+  return makers.filter((names) => names.some((name) => keys.has(name))).flat();
 }
