@@ -143,6 +143,16 @@ test("a second pass corrects the first, and both are kept", async () => {
   expect((await review(log(first, second, scores("acme", [1])))).second_pass.confirmed).toBe(0);
 });
 
+test("a correction counts while the first pass has the score that was corrected", async () => {
+  const { scores, review } = await recorded();
+  const meanAfter = async (...values) => {
+    const later = values.flatMap((value) => scores("acme", [value]));
+    const lines = log(PLAN, scores("acme", [4]), SUBMIT, scores("acme", [2], SECOND), later);
+    return meansOf((await review(lines.toReversed())).criteria[0]).acme;
+  };
+  expect([await meanAfter(null, 4), await meanAfter(5, 4), await meanAfter(null, 5)]).toEqual([2, 2, 5]);
+});
+
 test("long lists are cut and counted, and quote nothing without excerpts", async () => {
   const { contentOf, review } = await recorded();
   const marks = Array.from({ length: 130 }, (_, end) =>
@@ -248,7 +258,7 @@ test.each([
   [{ type: "constructor" }, /"type" must be one of/],
   [{ ...SUBMIT, at: "noon" }, /"at" of this review submit/],
   [{ ...SUBMIT, of: "First" }, /another person/],
-  [{ ...SCORE, value: 9 }, /off its scale of 1 to 5/],
+  [{ ...SCORE, value: 9 }, /outside its scale of 1 to 5/],
   [{ ...SCORE, criterion: "other" }, /no "plan" line/],
 ])("%j is reported with its line", async (event, problem) => {
   const { report } = await score([folder({ "run.jsonl": tracesOf(REPLIES), "log.jsonl": log(PLAN, event) })]);

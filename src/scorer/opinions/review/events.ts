@@ -24,7 +24,7 @@ export interface Plan {
 
 /**
  * `content` is a `Content.digest`, and `replies` are those behind the letters that a blind note may use.
- * `saw` is another second pass's correction that was on show. `start` and `end` count UTF-16 units of the unmasked `part`.
+ * `saw` is another second pass's correction that the page showed. `start` and `end` count UTF-16 units of the unmasked `part`.
  */
 export type Entry = { case: string; loop: number } & (
   | { type: "score"; content: string; criterion: string; value: number | null; saw?: number }
@@ -100,11 +100,11 @@ const FIELDS: Record<Action["type"], Record<string, Test>> = {
 
 /** Keeps the known fields, or throws an `InputError` that gives the cause and the next step. */
 export function parseEvent(line: JsonObject): ReviewEvent {
-  const refuse = (cause: string) => new InputError(`${cause}. Mend or remove the line`);
+  const refuse = (cause: string) => new InputError(`${cause}. Fix or remove the line`);
   const { review: version, type } = line;
   if (typeof version === "number" && version > REVIEW_VERSION)
     throw new InputError(
-      `the line is of review format ${version}, and this release reads format ${REVIEW_VERSION}. Upgrade vendortrace`,
+      `the line has review format ${version}, but this release reads format ${REVIEW_VERSION}. Upgrade vendortrace`,
     );
   if (version !== REVIEW_VERSION) throw refuse(`"review" must be ${REVIEW_VERSION}`);
   if (typeof type !== "string" || !Object.hasOwn(FIELDS, type))
@@ -112,12 +112,12 @@ export function parseEvent(line: JsonObject): ReviewEvent {
 
   const fields = Object.entries({ ...COMMON, ...FIELDS[type as Action["type"]] });
   const wrong = fields.find(([key, test]) => !test(line[key]));
-  if (wrong) throw refuse(`"${wrong[0]}" of this review ${type} is missing or malformed`);
+  if (wrong) throw refuse(`"${wrong[0]}" of this review ${type} is missing or invalid`);
   const event = Object.fromEntries([
     ["type", type],
     ...fields.map(([key]) => [key, line[key]]),
   ]) as ReviewEvent;
   if (event.of && isSamePerson(event.of, event.reviewer))
-    throw refuse("a second pass must be by another person than the first");
+    throw refuse('a second pass must be done by another person, so "of" must differ from "reviewer"');
   return event;
 }

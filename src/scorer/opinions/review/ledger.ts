@@ -85,13 +85,13 @@ export class Ledger {
       throw new InputError('no "plan" line declares the criterion of this score. Add the log that has it');
     if (score.value !== null && (score.value < scale.min || score.value > scale.max))
       throw new InputError(
-        `the score is off its scale of ${scale.min} to ${scale.max}. Mend or remove the line`,
+        `the score is outside its scale of ${scale.min} to ${scale.max}. Fix or remove the line`,
       );
     return score;
   }
 }
 
-/** Whether a case is doubtful, or nullified, by the last word of either pass. */
+/** Whether a case is doubtful, or nullified, according to the latest entry of any pass. */
 export function isFlagged({ first, seconds }: Evaluation, id: string, type: "doubt" | "nullify"): boolean {
   return latest([first, ...seconds].map((pass) => pass.entry(id, type)))?.value ?? false;
 }
@@ -100,13 +100,13 @@ export type Score = EventOf<"score"> & { value: number };
 
 export interface Scores {
   first?: Score;
-  /** The one that stands, of all second passes. */
+  /** The latest score of a second pass that still counts. */
   second?: Score;
   /** Each score of a second pass that differs from the one that stood before it, in order. */
   changes: { from: number | null; to: Score; pass: Pass }[];
 }
 
-/** What the passes gave a reply. A second pass's score is void once the first reviewer changes theirs. */
+/** What the passes gave a reply. A second pass's score counts while the first pass has the value that it checked. */
 export function scoresOf(
   { first, seconds }: Evaluation,
   id: string,
@@ -118,7 +118,7 @@ export function scoresOf(
   const own = entryOf(first);
   const checks = seconds.flatMap((pass) => {
     const to = entryOf(pass);
-    return isGiven(to) && (!own || inOrder(own, to) < 0) ? { to, pass } : [];
+    return isGiven(to) && first.scoreBefore(to) === (own?.value ?? null) ? { to, pass } : [];
   });
   const scores: Scores = { first: isGiven(own) ? own : undefined, changes: [] };
   for (const { to, pass } of checks.sort((a, b) => inOrder(a.to, b.to))) {

@@ -25,12 +25,14 @@ export function slotOf(entry: Entry): string {
 export class Pass {
   readonly plans: EventOf<"plan">[] = [];
   readonly #cases = new Map<string, Map<string, EventOf<Entry["type"]>>>();
+  /** Every score line, including those that a later one replaced. */
+  readonly #scores = new Map<string, EventOf<"score">[]>();
   #earliest: ReviewEvent | undefined;
   #last: ReviewEvent | undefined;
 
   constructor(private readonly asked: Author) {}
 
-  /** Spelled as in the earliest line. */
+  /** The names are spelled as in the earliest line. */
   get author(): Author {
     const { suite, reviewer, of } = this.#earliest ?? this.asked;
     return { suite, reviewer, of };
@@ -43,6 +45,8 @@ export class Pass {
   add(event: ReviewEvent): void {
     if (!this.#earliest || inOrder(event, this.#earliest) < 0) this.#earliest = event;
     this.#last = latest([this.#last, event]);
+    if (event.type === "score")
+      this.#scores.set(slotOf(event), [...(this.#scores.get(slotOf(event)) ?? []), event]);
     if (event.type === "plan") this.plans.push(event);
     else if (event.type !== "submit") {
       const slots = this.#cases.get(event.case) ?? new Map();
@@ -79,7 +83,13 @@ export class Pass {
     return this.#cases.get(id)?.get(slot) as EventOf<T> | undefined;
   }
 
-  /** Of one case, or of all. */
+  /** What this pass had given the same reply and criterion when another pass gave `score`. */
+  scoreBefore(score: EventOf<"score">): number | null {
+    const earlier = this.#scores.get(slotOf(score))?.filter((event) => inOrder(event, score) < 0);
+    return latest(earlier ?? [])?.value ?? null;
+  }
+
+  /** The entries of one case, or of all cases. */
   entries<T extends Entry["type"]>(type: T, id?: string): EventOf<T>[] {
     const cases = id === undefined ? [...this.#cases.values()] : [this.#cases.get(id)];
     const all: ReviewEvent[] = cases.flatMap((slots) => [...(slots?.values() ?? [])]);
