@@ -97,7 +97,7 @@ describe.skipIf(lacks.chromium)("passes", () => {
     expect(await tab.page.getByLabel("Your own work: withdrawn").isChecked()).toBe(false);
   });
 
-  test("a note keeps its names in the log when it is edited blind", async () => {
+  test("a blind reviewer's own note stays as it was typed", async () => {
     const { cwd, server } = await submitted();
     const note = { type: "note", value: "Acme errs, Zenith too", was: "" };
     await seatAt(server, { reviewer: "Cy", blind: false }).change("1", note);
@@ -107,7 +107,37 @@ describe.skipIf(lacks.chromium)("passes", () => {
     await tab.page.keyboard.type(".");
     await tab.press("Escape");
     await tab.saved();
-    await expect.poll(() => tab.page.inputValue("#note")).toBe("So: [name] errs, [name] too, like [name].");
-    expect(logOf(cwd).at(-1).value).toBe("So: Acme errs, Zenith too, like Nova.");
+    const typed = "So: Acme errs, Zenith too, like Nova.";
+    expect([await tab.page.inputValue("#note"), logOf(cwd).at(-1).value]).toEqual([typed, typed]);
+  });
+
+  test("a correction survives when the first reviewer clears a score and enters it again", async () => {
+    const { server, review } = await submitted();
+    await correct(server);
+    const tab = await enter(server, "Ann");
+    await tab.page.getByRole("button", { name: "Reopen" }).click();
+    await tab.step("Yes", "4").click();
+    await tab.saved();
+    expect(await tab.given()).toEqual(["3"]);
+    await tab.press("4");
+    await tab.saved();
+    await tab.sees(".correction", "Bob changed it to 2.");
+    expect(meansOf((await review()).criteria[0]).acme).toBe(2);
+  });
+
+  test("c confirms only the replies that have been on the screen", async () => {
+    const texts = ["Yes\n".repeat(60), "No\n".repeat(60)];
+    const server = await serve(
+      folder({ "traces/run.jsonl": tracesOf({ acme: [texts[0]], zenith: [texts[1]] }) }),
+    );
+    const ann = seatAt(server, { reviewer: "Ann" });
+    for (const text of texts) await ann.score("1", text, 4);
+    await ann.submit();
+    const tab = await enter(server, "Bob", { of: "Ann", viewport: { width: 375, height: 600 } });
+    await tab.press("c");
+    await tab.sees("#notice", "not confirmed");
+    expect(await tab.given()).toEqual(["4"]);
+    await tab.press("c");
+    await tab.sees("#done", "1 of 1");
   });
 });

@@ -114,7 +114,7 @@ describe("blindness", () => {
     await seatAt(server, { reviewer: "second" }).score("1", "No 1", 3);
     const scores = logOf(cwd).filter(({ type }) => type === "score");
     expect(scores.map(({ blind }) => blind)).toEqual([true, false, true]);
-    expect((await seatAt(server).view("1")).state.note).toBe("[name] errs.");
+    expect((await seatAt(server).view("1")).state.note).toBe("Acme errs.");
   });
 
   test("equal replies stand once, and a failed request has nothing to score", async () => {

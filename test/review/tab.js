@@ -34,7 +34,7 @@ async function enter(browser, { address }, reviewer, { of, blind = true, bodies,
       await page.keyboard.press(key);
     }
   };
-  await sees("#title", "Case");
+  await sees(".reply");
   return {
     page,
     errors,
@@ -47,7 +47,7 @@ async function enter(browser, { address }, reviewer, { of, blind = true, bodies,
     saved: () => sees("#saving", "All saved"),
     /** The replies are shuffled, so each is scored by what it says. */
     async scoreCase(title) {
-      await sees("#title", `Case ${title}`);
+      await sees("#case[aria-busy=false] #title", `Case ${title}`);
       for (const text of await page.locator(".reply").allTextContents())
         await press(...(text.includes("good") ? "51" : "20"));
     },

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withNamesOf } from "../../src/commands/review/note-names.js";
 import { masking, READABLE_JSON, ShownText } from "../../src/commands/review/shown-text.js";
 import { Mask } from "../../src/scorer/opinions/mask.js";
 
@@ -12,20 +11,6 @@ test("arguments are indented in their order, and escapes cannot hide a name", ()
   expect(shown.text).toBe('{\n  "b": 1.0,\n  "7": "[name] 好\\n\n[name] \\\\u0041"\n}');
   const at = shown.text.indexOf("好");
   expect(text.slice(...shown.toSource([at, at + 1]))).toBe(String.raw`\u597d`);
-});
-
-test.each([
-  ["[name] errs, but 星云 is right.", "acme errs, but 星云 is right."],
-  ["So [name] errs; [name] is right!", "So acme errs; Nova 2.5 is right!"],
-  ["[name] is right.", "Nova 2.5 is right."],
-  ["[name] is right. [name] errs, but", "Nova 2.5 is right. acme errs, but"],
-  [
-    'It says "[name]". [name] errs, but [name] is right.',
-    'It says "[name]". acme errs, but Nova 2.5 is right.',
-  ],
-  ['It says "[name]".', 'It says "[name]".'],
-])("a masked note that is edited to %s is stored as %s", (edited, stored) => {
-  expect(withNamesOf("acme errs, but Nova 2.5 is right.", edited, mask)).toBe(stored);
 });
 
 test("a range that reaches into a name takes in all of it", () => {

@@ -1,6 +1,6 @@
 import type { CaseView, Change, Lobby, Outcome, Overview, Seat } from "../../commands/review/protocol.js";
 
-/** The server understood and said no, so that trying again cannot help. */
+/** The server refused the request, so a retry cannot help. */
 export class Refused extends Error {}
 
 const TIMEOUT_MS = 15_000;
@@ -12,7 +12,6 @@ export const seatParameters = ({ reviewer, of, blind }: Seat) => ({
   blind: String(blind),
 });
 
-/** The lobby and the overview go without it, since they may read all the traces. */
 const timeout = () => AbortSignal.timeout(TIMEOUT_MS);
 
 async function ask<T>(path: string, seat?: Seat, signal?: AbortSignal, body?: object): Promise<T> {
@@ -26,7 +25,7 @@ async function ask<T>(path: string, seat?: Seat, signal?: AbortSignal, body?: ob
   };
   const response = await fetch(`api/${path}?${query}`, { ...post, signal }).catch(() => {
     throw new Error(
-      "The server does not answer. If it was stopped, start it again and open the new address.",
+      "The server does not answer. Try again. If you stopped it, start it again and open the new address.",
     );
   });
   if (response.ok) return response.json();
@@ -34,8 +33,10 @@ async function ask<T>(path: string, seat?: Seat, signal?: AbortSignal, body?: ob
 }
 
 export const api = {
+  // The first two requests have no time limit, because the server may need to read all the traces.
   lobby: () => ask<Lobby>("lobby"),
   overview: (seat: Seat) => ask<Overview>("overview", seat),
+  refresh: (seat: Seat) => ask<Overview>("overview", seat, timeout()),
   view: (seat: Seat, id: string) => ask<CaseView>(`cases/${id}`, seat, timeout()),
   change: (seat: Seat, id: string, change: Change) => ask<Outcome>(`cases/${id}`, seat, timeout(), change),
   setStage: (seat: Seat, action: "submit" | "withdraw", value: boolean) =>

@@ -8,9 +8,15 @@ export class CaseList {
   readonly #entries = new Map<string, { row: Row; button: HTMLButtonElement }>();
 
   constructor(rows: Row[], open: (id: string) => void) {
+    // Different ids can give the same title once names are masked, so such titles are numbered.
+    const [totals, numbers] = [new Map<string, number>(), new Map<string, number>()];
+    for (const { title } of rows) totals.set(title, (totals.get(title) ?? 0) + 1);
     for (const row of rows) {
-      const button = h("button", { tabIndex: -1, title: row.title, onclick: () => open(row.id) });
-      this.#entries.set(row.id, { row, button });
+      const number = (numbers.get(row.title) ?? 0) + 1;
+      numbers.set(row.title, number);
+      const title = totals.get(row.title) === 1 ? row.title : `${row.title} #${number}`;
+      const button = h("button", { tabIndex: -1, title: row.question, onclick: () => open(row.id) });
+      this.#entries.set(row.id, { row: { ...row, title }, button });
       byId("cases").append(button);
     }
     this.update(rows);
@@ -28,12 +34,17 @@ export class CaseList {
     for (const row of rows) {
       const entry = this.#entries.get(row.id);
       if (!entry) continue;
-      entry.row = row;
+      entry.row = { ...row, title: entry.row.title };
       const signs = [
         row.doubt && h("span", { className: "doubt", title: "Doubtful" }, "?"),
         row.isCorrected && h("span", { className: "corrected", title: "Changed by a second pass" }, "±"),
       ].filter((sign) => sign !== false);
-      entry.button.replaceChildren(h("span", {}, row.title), ...signs, badgeOf(row));
+      entry.button.replaceChildren(
+        h("span", {}, entry.row.title),
+        ...signs,
+        badgeOf(row),
+        h("small", { className: "question" }, row.question),
+      );
     }
     const all = this.#entries.size;
     const done = this.rows.filter((row) => !isOpen(row)).length;
@@ -49,7 +60,7 @@ export class CaseList {
     byId("title").textContent = `Case ${row?.title}`;
   }
 
-  /** The other cases, from the one after this round to the one before it. */
+  /** All other cases, starting after this one and wrapping around at the end. */
   after(id: string): Row[] {
     const { rows } = this;
     const index = rows.findIndex((row) => row.id === id);
@@ -60,19 +71,4 @@ export class CaseList {
 function badgeOf({ cells, open, nullify }: Row): HTMLElement {
   if (nullify) return h("span", { className: "nullified" }, "nullified");
   return open === 0 ? h("span", { className: "done" }, "✓") : h("small", {}, `${cells - open}/${cells}`);
-}
-
-/** What a reviewer should know before submitting. */
-export function stillOpen(rows: Row[], isSecondPass: boolean): string[] {
-  const line = (test: (row: Row) => boolean, what: string) => {
-    const titles = rows.filter(test).map(({ title }) => title);
-    const listed = `${titles.slice(0, 8).join(", ")}${titles.length > 8 ? ", …" : ""}`;
-    return titles.length > 0 ? [`${count(titles.length, "case")} ${what}: ${listed}`] : [];
-  };
-  return [
-    ...line(isOpen, isSecondPass ? "not confirmed or changed in full" : "not fully scored"),
-    ...line((row) => row.lacksNote, "changed without a note"),
-    ...line((row) => row.doubt, "marked as doubtful"),
-    ...line((row) => row.nullify, "nullified, and so left out"),
-  ];
 }

@@ -16,20 +16,20 @@ interface Slot {
   criterion: Criterion;
   element: HTMLElement;
   steps: Map<number, HTMLButtonElement>;
-  /** Tells of a correction. */
+  /** Shows another reviewer's correction. */
   others: HTMLElement;
 }
 
 export interface PaneState {
   saved: CaseState;
-  /** With the changes that are still on their way. */
+  /** This includes the changes that are not saved yet. */
   state: CaseState;
   cursor: number;
   isLocked: boolean;
 }
 
-/** The score that other passes have left standing. */
-export const ringedIn = (cell?: Cell) => cell?.correction?.value ?? cell?.first;
+/** The first pass's score, or another reviewer's correction of it. */
+export const standingScore = (cell?: Cell) => cell?.correction?.value ?? cell?.first;
 
 function othersText({ first, correction }: Partial<Cell> = {}): string {
   return [
@@ -40,7 +40,7 @@ function othersText({ first, correction }: Partial<Cell> = {}): string {
     .join(" ");
 }
 
-/** The case on show. It is built once and then only painted, so that folds and scrolling stay as they are. */
+/** The current case. It is built once and then only painted, so that folds and scrolling stay as they are. */
 export class CasePane {
   readonly passages = new Passages();
   readonly slots: Slot[] = [];
@@ -56,7 +56,12 @@ export class CasePane {
       ...contexts.map((each) => contextOf(each, contexts.length === 1, this.passages)),
     );
     const cards = replies.map(({ content, label, vendors, message }) => {
-      const title = h("h2", {}, label, vendors > 1 && h("small", {}, ` · the same from ${vendors} vendors`));
+      const title = h(
+        "h2",
+        {},
+        label,
+        vendors > 1 && h("small", {}, ` · ${vendors} vendors gave this reply`),
+      );
       const slots = criteria.map((criterion) => this.#slot(content, criterion, label));
       const scores = h("div", { className: "scores" }, title, ...slots);
       return h("article", { className: "reply" }, scores, bodyOf(message, this.passages));
@@ -87,8 +92,8 @@ export class CasePane {
       element.classList.toggle("unsaved", cell?.value !== this.cellAt(i, saved)?.value);
       for (const [value, button] of steps) {
         button.ariaPressed = String(value === cell?.value);
-        button.classList.toggle("ringed", value === ringedIn(cell));
-        button.title = value === ringedIn(cell) ? othersText(cell) : "";
+        button.classList.toggle("ringed", value === standingScore(cell));
+        button.title = value === standingScore(cell) ? othersText(cell) : "";
         button.disabled = isLocked;
       }
     }
@@ -97,19 +102,19 @@ export class CasePane {
       byId(flag).classList.toggle("unsaved", state[flag] !== saved[flag]);
     }
     byId("case").classList.toggle("nullified", state.nullify);
-    say("first-note", state.firstNote && `Note of the first pass: ${state.firstNote}`);
+    say("first-note", state.firstNote && `Note from the first pass: ${state.firstNote}`);
     const notes = state.secondNotes.map(
-      ({ reviewer, text }) => `Note of the second pass by ${reviewer}: ${text}`,
+      ({ reviewer, text }) => `Note from the second pass by ${reviewer}: ${text}`,
     );
     say("second-notes", notes.join("\n"));
 
     const { name, standard, scale } = this.slots[cursor]?.criterion ?? {};
     byId("standard").replaceChildren(
-      h("b", {}, `${name} (${scale?.min} to ${scale?.max}) `),
+      h("b", {}, `${name} (${scale?.min} to ${scale?.max}${scale?.max === 10 ? ", press t for 10" : ""}) `),
       standard ?? "",
       this.cellAt(cursor, state)?.first === undefined
         ? ""
-        : h("small", {}, " The score that stands is ringed."),
+        : h("small", {}, " The score to check has an orange outline."),
     );
     this.#paintMarks(state, isLocked);
   }

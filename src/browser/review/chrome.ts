@@ -1,13 +1,14 @@
-/** The bars above and below the case. */
+/** The bars above and below the case, and the dialog for submitting. */
 import type { Overview, Row, Seat } from "../../commands/review/protocol.js";
-import { byId, count, say } from "./dom.js";
+import { isOpen } from "./case-list.js";
+import { byId, count, h, say } from "./dom.js";
 import type { Outbox } from "./outbox.js";
 
 const LOCKED = {
   open: undefined,
   submitted: "Submitted. You can close this tab.",
-  waiting: "The first pass has been reopened or withdrawn. Reload once it is submitted again.",
-  withdrawn: "Withdrawn. This pass counts nowhere unless you restore it.",
+  waiting: "The first pass was reopened or withdrawn. Reload this page when it is submitted again.",
+  withdrawn: "Withdrawn. This pass is left out of the report until you restore it.",
 };
 
 const SAVING = { failed: "Not saved", saving: "Saving…", waiting: "Waiting…", saved: "All saved" };
@@ -37,10 +38,29 @@ export function paintStage(stage: Overview["stage"], rows: Row[], wantsNote: boo
   byId("restore").hidden = stage !== "withdrawn";
   byId("withdraw").hidden = stage === "withdrawn" || stage === "submitted";
   byId("reopen").hidden = stage !== "submitted";
-  for (const id of ["submit", "confirm", "mark", "doubt", "nullify", "note"])
+  for (const id of ["submit", "confirm", "mark", "doubt", "nullify"])
     byId<HTMLButtonElement>(id).disabled = stage !== "open";
+  // A disabled box would lose the focus, and the rest of the sentence would run as commands.
+  byId<HTMLTextAreaElement>("note").readOnly = stage !== "open";
   byId("note").classList.toggle("wanted", wantsNote);
   byId<HTMLTextAreaElement>("note").placeholder = wantsNote
     ? "Say why you changed the score (n)"
     : "Note (n)";
+}
+
+/** Lists what a reviewer should know before submitting. */
+export function paintStillOpen(rows: Row[], { of }: Seat): void {
+  const line = (test: (row: Row) => boolean, what: string) => {
+    const titles = rows.filter(test).map(({ title }) => title);
+    const listed = `${titles.slice(0, 8).join(", ")}${titles.length > 8 ? ", …" : ""}`;
+    return titles.length > 0 ? [`${count(titles.length, "case")} ${what}: ${listed}`] : [];
+  };
+  const lines = [
+    ...line(isOpen, of ? "not fully checked" : "not fully scored"),
+    ...line((row) => row.lacksNote, "changed without a note"),
+    ...line((row) => row.doubt, "marked as doubtful"),
+    ...line((row) => row.nullify, "nullified (left out of the results)"),
+  ];
+  if (lines.length === 0) lines.push("All cases are finished.");
+  byId("still-open").replaceChildren(...lines.map((text) => h("li", {}, text)));
 }

@@ -1,27 +1,31 @@
-import { COMMANDS, markPass, SCORE_KEYS } from "./commands.js";
+import { COMMANDS, markPass } from "./commands.js";
 import { byId, h, say } from "./dom.js";
 import type { Workbench } from "./workbench.js";
 
 const GLYPHS: Record<string, string> = { ArrowRight: "→", ArrowLeft: "←", Enter: "↵" };
 const kbd = (key: string) => h("kbd", { ariaHidden: "true" }, GLYPHS[key] ?? key);
 
-/** Ties the keys and the buttons to the commands. */
+/** Connects the keys and the buttons to the commands. */
 export function connect(bench: Workbench): void {
   const press = (key: string) => {
     const command = COMMANDS.find(({ keys }) => keys.includes(key));
     if (!command) return false;
-    say("notice", undefined);
-    if (!SCORE_KEYS.includes(key)) bench.input.reset();
-    if (command.waits) bench.inTurn(() => command.run(bench, key));
-    else if (bench.isReady) command.run(bench, key);
-    else say("notice", "Nothing was entered, since the page was waiting for the server. Try again.");
+    const { input } = bench;
+    say("notice", input.pause);
+    if (!command.needsCase) command.run(bench, key);
+    else if (!bench.isLoaded) input.refuse("Nothing was entered, because the case was not loaded yet.");
+    else if (!input.pause) command.run(bench, key);
     return true;
   };
 
   document.onkeydown = (event) => {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    if (document.querySelector("dialog[open]")) return;
+    if (document.querySelector("dialog[open]")) {
+      // The dialog opens with the focus on its title, so that Enter submits and a space does not.
+      if (key === "Enter" && !event.repeat && target === byId("submission-title")) byId("submit-now").click();
+      return;
+    }
     if (target === bench.note.box) {
       if (key === "Escape") byId("case").focus();
       return;
@@ -32,12 +36,19 @@ export function connect(bench: Workbench): void {
     const extendsSelection = event.shiftKey && key.startsWith("Arrow");
     if (!activates && !isHeld && !extendsSelection && press(key)) event.preventDefault();
   };
-  // A click leaves the selection and the focus alone, so that Enter still means the next case.
   byId("work").onmousedown = (event) => {
     if (!(event.target instanceof Element && event.target.closest("button, summary"))) return;
+    // A button takes neither the selection nor the focus, so that Enter still opens the next case.
     event.preventDefault();
     byId("case").focus();
   };
+  // Someone who clicks a button is not typing ahead, so the pause can end.
+  byId("work").addEventListener(
+    "click",
+    ({ target }) =>
+      target instanceof Element && target.closest("button") && bench.input.pause && bench.input.resume(),
+    { capture: true },
+  );
 
   for (const button of document.querySelectorAll<HTMLButtonElement>("[data-key]")) {
     const { key = "" } = button.dataset;
@@ -50,12 +61,7 @@ export function connect(bench: Workbench): void {
     withdraw: "withdrawn",
     restore: "restored",
   } as const;
-  for (const [id, as] of Object.entries(steps)) {
-    byId(id).onclick = () => {
-      say("notice", undefined);
-      bench.inTurn(() => markPass(bench, as));
-    };
-  }
+  for (const [id, as] of Object.entries(steps)) byId(id).onclick = () => markPass(bench, as);
   for (const { keys, shown = keys, does } of COMMANDS)
     byId("keys").append(
       h("dt", {}, ...shown.flatMap((key) => [h("kbd", {}, GLYPHS[key] ?? key), " "])),

@@ -26,7 +26,7 @@ export function bodyOf({ text, calls, attachments = [] }: Message, passages: Pas
   );
 }
 
-/** The last message and the reference are on show. What came before, and the tools, are folded. */
+/** Shows the user's last message, the last message of all, and the reference. The rest is folded. */
 export function contextOf(
   context: CaseView["contexts"][number],
   isOnly: boolean,
@@ -44,30 +44,35 @@ export function contextOf(
       ),
     ),
   );
-  const last = turns.pop();
-  const hidden = messages.slice(0, -1).flatMap(({ attachments = [] }) => attachments).length;
   const folded = (summary: string, children: HTMLElement[]) =>
     children.length > 0 && h("details", {}, h("summary", {}, summary), ...children);
+  const foldedTurns = (from: number, to: number, noun: string) => {
+    const attached = messages.slice(from, to).flatMap(({ attachments = [] }) => attachments).length;
+    const summary = count(to - from, noun) + (attached > 0 ? `, with ${count(attached, "attachment")}` : "");
+    return folded(summary, turns.slice(from, to));
+  };
+  const last = messages.length - 1;
+  const asked = messages.findLastIndex(({ role }) => role === "user");
+  const question = asked < 0 ? last : asked;
   return h(
     "section",
     { className: "context" },
-    !isOnly && h("h2", {}, `Asked of ${replies.join(", ")}`),
+    !isOnly && h("h2", {}, `Request for ${replies.join(", ")}`),
     folded(
       count(tools.length, "tool"),
       tools.map((tool) => h("pre", {}, tool)),
     ),
-    folded(
-      count(turns.length, "earlier message") + (hidden > 0 ? `, with ${count(hidden, "attachment")}` : ""),
-      turns,
-    ),
-    last,
+    foldedTurns(0, question, "earlier message"),
+    turns[question],
+    foldedTurns(question + 1, last, "more message"),
+    question < last && turns[last],
     ...references.map((each) =>
       h("div", { className: "reference" }, h("h3", {}, "Reference"), passages.add(each)),
     ),
   );
 }
 
-/** Tells that the last message has more above, which a hidden scroll bar would not. */
+/** Adds a button to each long message, because a hidden scroll bar would not show that there is more. */
 export function offerUnfolding(root: HTMLElement, unfold: () => void): void {
   for (const fold of root.querySelectorAll(".context > div > .fold")) {
     if (fold.scrollHeight <= fold.clientHeight) continue;

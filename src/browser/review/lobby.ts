@@ -3,7 +3,7 @@ import { isSamePerson } from "../../scorer/opinions/review/person.js";
 import { api, messageOf } from "./api.js";
 import { byId, h } from "./dom.js";
 
-/** Lists the tasks for this name. Unless one was `picked` by hand, the reviewer's latest is chosen. */
+/** Lists the tasks for this name. It selects the one that the reviewer `picked`, or else their latest. */
 function offerTasks({ evaluations, passes }: Lobby, name: string, picked?: string): void {
   const own = passes.filter(({ reviewer }) => isSamePerson(reviewer, name));
   const names = [...new Set(passes.map(({ reviewer }) => reviewer))].join(", ");
@@ -13,7 +13,7 @@ function offerTasks({ evaluations, passes }: Lobby, name: string, picked?: strin
       hint:
         own.length > 0
           ? "Starts a new first pass."
-          : names && `To go on where you stopped, give the same name: ${names}.`,
+          : names && `To continue earlier work, enter the same name as before: ${names}.`,
       isClosed: false,
     },
     ...evaluations
@@ -47,7 +47,7 @@ function offerTasks({ evaluations, passes }: Lobby, name: string, picked?: strin
   byId("passes").replaceChildren(h("legend", {}, "Task"), ...labels);
 }
 
-/** The opening screen. No name of a vendor is asked for before it is answered. */
+/** The opening screen. The page loads no vendor's name before the reviewer has chosen whether to be blind. */
 export function chooseSeat(lobby: Lobby): Promise<{ seat: Seat; overview: Overview }> {
   const { reviewer, mustBeBlind } = lobby;
   const form = byId<HTMLFormElement>("lobby");

@@ -24,7 +24,7 @@ async function main(): Promise<void> {
   const { rows } = overview;
   const corrected = overview.stage === "submitted" ? rows.find((row) => row.isCorrected) : undefined;
   const start = rows.find(({ id }) => id === kept.get("case")) ?? corrected ?? rows.find(isOpen) ?? rows[0];
-  if (start) bench.inTurn(() => bench.open(start.id));
+  if (start) await bench.open(start.id);
 }
 
 main().catch((error) =>

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 
 type Span = Pick<Mark, "passage" | "start" | "end">;
 
-/** The texts of the case on show, with their marks. */
+/** The texts of the current case, with their marks. */
 export class Passages {
   readonly #all = new Map<string, { element: HTMLElement; text: string; painted: string }>();
 

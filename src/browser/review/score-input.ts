@@ -9,64 +9,50 @@ interface Bench {
   score(index: number, value: number | null): void;
 }
 
-interface Key {
-  key: string;
-  at: number;
-  /** Of the slot that it scored. */
-  index: number;
-}
+/** A second click on the same button within this time is part of a double click. */
+const DOUBLE_CLICK_MS = 500;
 
-/** Within this, the same key or button again is a slip of the finger. */
-const DOUBLE_MS = 500;
-/** Within this, "1" and "0" are one number. */
-const NUMBER_MS = 1000;
-
-/** Turns keys and clicks into the scores that were meant. */
+/** Turns keys and clicks into scores. One key is one score, however fast it follows the last. */
 export class ScoreInput {
-  #key: Key | undefined;
+  /** While this is set, keys enter nothing. It holds the message that says why. */
+  pause: string | undefined;
   #click: { target: unknown; at: number } | undefined;
 
   constructor(private readonly bench: Bench) {}
 
-  /** Another command came between, so the next key stands alone. */
-  reset(): void {
-    this.#key = undefined;
+  /** Also pauses the keys that follow, because each of them would land one slot too early. */
+  refuse(reason: string): void {
+    this.pause = `${reason} Scoring keys are paused. Press Escape to continue.`;
+    say("notice", this.pause);
+  }
+
+  resume(): void {
+    this.pause = undefined;
+    say("notice", undefined);
   }
 
   key(key: string): void {
     const { bench } = this;
     const { pane } = bench.current;
-    const [last, at, index] = [this.#key, performance.now(), bench.cursor];
-    const [before, slot] = [last && pane.slots[last.index], pane.slots[index]];
-    this.#key = undefined;
-    if (last?.key === "1" && key === "0" && at - last.at < NUMBER_MS && before?.criterion.scale.max === 10) {
-      this.#enter({ key, at, index: last.index }, 10);
-    } else if (last?.key === key && at - last.at < DOUBLE_MS && before?.content !== slot?.content) {
-      this.#key = { ...last, at };
-      say("notice", `The second ${key} came too soon to be for the next reply, and was not entered.`);
-    } else if (!pane.viewport.wasSeen(index)) {
-      pane.viewport.reveal(index);
-      say("notice", "This reply was out of sight, so nothing was entered. Score it now.");
+    const { min = 0, max = 0 } = pane.slots[bench.cursor]?.criterion.scale ?? {};
+    const value = key === "t" ? 10 : Number(key);
+    if (value < min || value > max) {
+      this.refuse(`${value} was not entered, because the scale is ${min} to ${max}.`);
+    } else if (!pane.viewport.wasSeen(bench.cursor)) {
+      this.refuse(`${value} was not entered, because this reply was not on the screen yet.`);
+      pane.viewport.revealReply(bench.cursor);
     } else {
-      const { min = 0, max = 0 } = slot?.criterion.scale ?? {};
-      const value = key === "t" || (key === "0" && min > 0) ? 10 : Number(key);
-      if (value >= min && value <= max) this.#enter({ key, at, index }, value);
-      else say("notice", `Give a score from ${min} to ${max}.`);
+      bench.score(bench.cursor, value);
+      pane.viewport.reveal(bench.cursor);
     }
   }
 
-  /** A click scrolls nothing, or a second tap would meet another reply. On the given score, it clears it. */
+  /** A click on the current score clears it. It never scrolls, or a double tap would hit another reply. */
   click(index: number, value: number, click: MouseEvent): void {
     const [last, at] = [this.#click, performance.now()];
-    [this.#click, this.#key] = [{ target: click.target, at }, undefined];
-    if (last?.target === click.target && (click.detail > 1 || at - last.at < DOUBLE_MS)) return;
+    this.#click = { target: click.target, at };
+    if (last?.target === click.target && (click.detail > 1 || at - last.at < DOUBLE_CLICK_MS)) return;
     const { pane, state } = this.bench.current;
     this.bench.score(index, pane.cellAt(index, state)?.value === value ? null : value);
-  }
-
-  #enter(key: Key, value: number): void {
-    this.#key = key;
-    this.bench.score(key.index, value);
-    this.bench.current.pane.viewport.reveal(this.bench.cursor);
   }
 }

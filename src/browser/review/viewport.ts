@@ -1,7 +1,7 @@
 import { byId } from "./dom.js";
 
-/** Of a reply, in pixels: more than its title. */
-const LEAST_IN_VIEW = 60;
+/** How much of a reply's text must be visible before it can be scored, in pixels. */
+const LEAST_IN_VIEW = 16;
 /** The share of the pane that pinned scores may cover. */
 const MOST_COVERED = 0.4;
 
@@ -39,6 +39,10 @@ export class Viewport {
     if (top < pane.top || top > pane.top + pane.height / 2) reply.scrollIntoView();
   }
 
+  revealReply(index: number): void {
+    this.#replyOf(index)?.scrollIntoView();
+  }
+
   #replyOf(index: number): Element | null | undefined {
     return this.slots[index]?.element.closest(".reply");
   }
@@ -46,7 +50,7 @@ export class Viewport {
   #watch(): void {
     const pane = byId("case").getBoundingClientRect();
     for (const reply of byId("replies").children) {
-      const { top, bottom } = reply.getBoundingClientRect();
+      const { top = 0, bottom = 0 } = reply.lastElementChild?.getBoundingClientRect() ?? {};
       if (Math.min(bottom, pane.bottom) - Math.max(top, pane.top) >= LEAST_IN_VIEW) this.#seen.add(reply);
     }
   }

@@ -2,13 +2,13 @@ import type { CaseState, Cell, Change, Outcome, Overview, Seat } from "../../com
 import { api, messageOf, seatParameters } from "./api.js";
 import { CaseList } from "./case-list.js";
 import { CasePane } from "./case-pane.js";
-import { paintSaving, paintSeat, paintStage } from "./chrome.js";
+import { paintSaving, paintSeat, paintStage, paintStillOpen } from "./chrome.js";
 import { byId, say } from "./dom.js";
 import { Note } from "./note.js";
 import { Outbox, type PendingChange, withChange } from "./outbox.js";
 import { ScoreInput } from "./score-input.js";
 
-/** The page's state: the case on show, the cursor in it, and what is on its way to the disk. */
+/** The page's state: the current case, the cursor in it, and the changes that are not saved yet. */
 export class Workbench {
   readonly list: CaseList;
   readonly outbox: Outbox;
@@ -17,9 +17,8 @@ export class Workbench {
   stage: Overview["stage"];
   id = "";
   cursor = 0;
+  /** This is undefined until the current case has loaded. */
   #shown: { pane: CasePane; saved: CaseState } | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
-  #failures = 0;
   #waiting = 0;
 
   constructor(
@@ -28,7 +27,7 @@ export class Workbench {
   ) {
     const paint = () => this.paint();
     this.stage = overview.stage;
-    this.list = new CaseList(overview.rows, (id) => this.inTurn(() => this.open(id)));
+    this.list = new CaseList(overview.rows, (id) => this.open(id));
     this.outbox = new Outbox(seat, { onOutcome: (...told) => this.#takeOutcome(...told), onProgress: paint });
     this.note = new Note((change) => this.change(change), paint);
     paintSeat(seat, overview);
@@ -42,60 +41,42 @@ export class Workbench {
     };
   }
 
-  /** False while the page waits for the server, when a key could be meant for a case that is yet to be shown. */
-  get isReady(): boolean {
-    return this.#waiting === 0 && this.#shown !== undefined;
+  get isLoaded(): boolean {
+    return this.#shown !== undefined;
   }
 
-  /** Runs what needs the server, one after the other. A failure drops those that wait behind it. */
-  inTurn(command: () => unknown): void {
-    const failures = this.#failures;
+  /** Shows the page as waiting while `work` needs the server, and shows the error if it fails. */
+  async waitFor(work: () => Promise<void>): Promise<void> {
     this.#waiting++;
+    this.note.flush();
     this.paint();
-    this.#turn = this.#turn
-      .then(() => failures === this.#failures && command())
-      .catch((error) => {
-        this.#failures++;
-        say("notice", messageOf(error));
-      })
-      .finally(() => {
-        this.#waiting--;
-        this.paint();
-      });
+    await this.outbox.send();
+    await work().catch((error) => say("notice", messageOf(error)));
+    this.#waiting--;
+    this.paint();
   }
 
-  async open(id: string): Promise<void> {
+  /**
+   * The title, the note and the focus change at once, and only the replies wait for the server.
+   * So a note that is typed in the meantime is saved with the new case, and is never interrupted.
+   */
+  open(id: string): Promise<void> {
     this.note.flush();
-    await this.outbox.send();
-    const view = await api.view(this.seat, id);
-    const pane = new CasePane(view, {
-      onScore: (...clicked) => this.input.click(...clicked),
-      onUnmark: (mark) => this.change({ type: "unmark", id: mark }),
-    });
-    this.note.flush();
-    [this.id, this.#shown] = [id, { pane, saved: view.state }];
-    const { state } = this.current;
-    this.cursor = Math.max(
-      0,
-      pane.slots.findIndex((_, i) => pane.cellAt(i, state)?.value === null),
-    );
-    this.note.fill(state.note);
-    this.input.reset();
+    [this.id, this.#shown] = [id, undefined];
+    const unsaved = this.outbox.changesTo(id).findLast((change) => change.type === "note");
+    this.note.fill(unsaved?.value ?? this.list.row(id)?.note ?? "");
+    this.input.resume();
     this.list.show(id);
-    this.paint();
-    pane.viewport.placeScores();
-    if (this.cursor > 0) pane.viewport.reveal(this.cursor);
     byId("case").focus();
     history.replaceState(null, "", `#${new URLSearchParams({ ...seatParameters(this.seat), case: id })}`);
+    return this.waitFor(() => this.#load(id));
   }
 
   /** Takes in what other tabs have done. */
-  async refresh(overview?: Overview): Promise<void> {
-    const { rows, stage, countsAsBlind } = overview ?? (await api.overview(this.seat));
+  update({ rows, stage, countsAsBlind }: Overview): void {
     this.stage = stage;
     this.list.update(rows);
     paintSeat(this.seat, { countsAsBlind });
-    this.paint();
   }
 
   change(change: Change): void {
@@ -106,7 +87,7 @@ export class Workbench {
     this.change({ type: "score", content, criterion, value, was, saw: correction?.value });
   }
 
-  /** Moves the cursor on, and scrolls nothing. */
+  /** Moves the cursor to the next slot, without scrolling. */
   score(index: number, value: number | null): void {
     const { pane, state } = this.current;
     const cell = pane.cellAt(index, state);
@@ -125,10 +106,32 @@ export class Workbench {
   paint(): void {
     paintSaving(this.outbox, this.note.isDirty, this.#waiting > 0);
     paintStage(this.stage, this.list.rows, this.list.row(this.id)?.lacksNote ?? false);
+    paintStillOpen(this.list.rows, this.seat);
+    byId("work").classList.toggle("loading", !this.#shown);
     if (!this.#shown) return;
     const { pane, state } = this.current;
     pane.paint({ saved: this.#shown.saved, state, cursor: this.cursor, isLocked: this.stage !== "open" });
     if (!this.note.isInUse) this.note.fill(state.note);
+  }
+
+  async #load(id: string): Promise<void> {
+    const view = await api.view(this.seat, id).catch((error: Error) => {
+      throw new Error(`The case could not be loaded. ${error.message}`);
+    });
+    if (id !== this.id || this.#shown) return;
+    const pane = new CasePane(view, {
+      onScore: (...clicked) => this.input.click(...clicked),
+      onUnmark: (mark) => this.change({ type: "unmark", id: mark }),
+    });
+    this.#shown = { pane, saved: view.state };
+    const { state } = this.current;
+    this.cursor = Math.max(
+      0,
+      pane.slots.findIndex((_, i) => pane.cellAt(i, state)?.value === null),
+    );
+    this.paint();
+    pane.viewport.placeScores();
+    if (this.cursor > 0) pane.viewport.reveal(this.cursor);
   }
 
   #takeOutcome(
@@ -141,7 +144,7 @@ export class Workbench {
     if (refused) {
       const isShownNote = change.type === "note" && id === this.id;
       const typed = isShownNote ? this.note.box.value : change.type === "note" && change.value;
-      const what = `Your ${change.type} in case ${this.list.row(id)?.title} was not saved.`;
+      const what = `Your change to case ${this.list.row(id)?.title} was not saved.`;
       say("notice", `${what} ${refused}${typed ? `\nYou wrote: ${typed}` : ""}`);
       if (isShownNote && state) this.note.fill(state.note);
     }

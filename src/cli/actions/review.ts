@@ -7,8 +7,8 @@ const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQu
 
 export async function run(paths: string[], flags: ReviewOptions): Promise<void> {
   const address = await startReview(paths, flags, warn);
-  warn(`Each change is saved in ${flags.out} as it is made. Stop with Ctrl-C, and see the report with:`);
-  warn(`  ${scoreCommand(paths, flags)}\nOpen this address:`);
+  warn(`Each change is saved at once, in ${flags.out}. Press Ctrl-C to stop. To get the report, run:`);
+  warn(`  ${scoreCommand(paths, flags)}\nTo start, open this address in a browser:`);
   print(address);
 }
 

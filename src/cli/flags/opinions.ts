@@ -1,22 +1,28 @@
 import { type Command, Option } from "commander";
 import { addEndpointFlags } from "./endpoint.js";
-import { port, wholeNumber } from "./parsers.js";
+import { port, repeated, wholeNumber } from "./parsers.js";
 
 export function addJudge(program: Command): void {
   const command = program
     .command("judge")
-    .description("have a referee model grade or compare replies, and save what it says")
+    .description("ask a referee model to grade or compare replies, and save its answers")
     .argument("<paths...>", "the traces to judge")
     .addOption(
-      new Option("--mode <mode>", "what the referee does")
+      new Option("--mode <mode>", "grade each reply, or compare it with the baseline's")
         .choices(["grade", "compare"])
         .makeOptionMandatory(),
     )
-    .option("--baseline <name>", "compare: the vendor to set the others against (default: the first named)")
+    .option(
+      "--baseline <name>",
+      "for --mode compare: the vendor to compare the others with (default: the first one given)",
+    )
     .option("--rubric <name|file>", "quality (the default), correctness, dialogue, tool-use, or a YAML file")
     .option("--template <file>", "a Handlebars file that replaces the prompt")
-    .option("--referee <name>", "what reports call the referee (default: its model)")
-    .option("--judged-answer-path <jsonpath>", "as score --answer-path, for the traces that are judged");
+    .option("--referee <name>", "the referee's name in reports (default: its model)")
+    .option(
+      "--judged-answer-path <jsonpath>",
+      "where to find the answer in the judged traces, if they are from a custom API",
+    );
   addEndpointFlags(command).action(async (paths, flags) =>
     (await import("../actions/judge.js")).run(paths, flags),
   );
@@ -25,19 +31,28 @@ export function addJudge(program: Command): void {
 export function addReview(program: Command): void {
   program
     .command("review")
-    .description("score replies by hand, on a page served on 127.0.0.1")
-    .argument("<paths...>", "traces and earlier reviews, as files or folders; name=path sets the vendor")
+    .description("score replies by hand, on a web page that runs on this computer")
+    .argument(
+      "<paths...>",
+      "files or folders of traces and earlier reviews; name=path sets the vendor's name",
+    )
     .option(
       "--criteria <file>",
-      "what to score by, as YAML or JSON (default: as last time, or quality from 1 to 5)",
+      "a YAML or JSON file of criteria (default: the last ones used, or quality from 1 to 5)",
     )
-    .option("--blind", "hide the names of vendors and models, with no way to show them")
-    .option("--reviewer <name>", "the name that the opening screen offers")
+    .option("--blind", "always hide the names of vendors and models; reviewers cannot turn this off")
+    .option("--hide <name>", "another name to hide in a blind review; can be repeated", repeated)
+    .option("--reviewer <name>", "fill in this reviewer's name on the opening screen")
     .option("--sample <n>", "review this many cases, the same ones each time", wholeNumber(1))
-    .addOption(new Option("--only <kind>", "review only such cases").choices(["failed", "divergent"]))
-    .option("--baseline <name>", "the vendor that divergent cases differ from (default: any other)")
-    .option("--answer-path <jsonpath>", "where the answer stands in a custom API's responses")
+    .addOption(
+      new Option(
+        "--only <kind>",
+        "review only cases that failed, or only cases where the vendors' replies differ",
+      ).choices(["failed", "divergent"]),
+    )
+    .option("--baseline <name>", "for --only divergent: the vendor to compare with (default: all others)")
+    .option("--answer-path <jsonpath>", "where to find the answer in a custom API's responses")
     .option("--port <n>", "the port to listen on (default: a free one)", port)
-    .option("--out <dir>", "where the reviews go", "traces/reviews")
+    .option("--out <dir>", "the folder to save the reviews in", "traces/reviews")
     .action(async (paths, flags) => (await import("../actions/review.js")).run(paths, flags));
 }

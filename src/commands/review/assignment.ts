@@ -6,7 +6,7 @@ import { DEFAULT_CRITERIA } from "./criteria.js";
 import { type Item, itemId } from "./items.js";
 import type { Seat } from "./protocol.js";
 
-/** What the command line asks for. Where it is silent, the logs decide. */
+/** What the command line asks for. Anything that it does not set is taken from the logs. */
 export interface ReviewRequest {
   items: Item[];
   chosen?: { items: Item[]; by: string };
@@ -19,7 +19,7 @@ export interface Assignment {
   plans: Map<string, Plan>;
 }
 
-/** A second pass follows the plans of the first. A first pass goes on as it was, unless flags say otherwise. */
+/** A second pass follows the plans of the first. A first pass keeps its plan unless flags change it. */
 export function assignmentOf(request: ReviewRequest, ledger: Ledger, { reviewer, of }: Seat): Assignment {
   const suites = groupBy(request.items, ({ suite }) => suite);
   const earlier = [...suites.keys()].flatMap(
@@ -39,7 +39,7 @@ export function assignmentOf(request: ReviewRequest, ledger: Ledger, { reviewer,
     ...groupBy(items, ({ suite }) => suite),
   ]);
   const plans = [...groups].map(([suite, group]): [string, Plan] => {
-    // A newcomer takes up the others' criteria, or there could be no agreement to measure.
+    // A new reviewer gets the others' criteria, so that their agreement can be measured.
     const model =
       earlier.find((plan) => plan.suite === suite) ??
       latest(ledger.evaluations(suite).map(({ first }) => first.plan));

@@ -3,11 +3,10 @@ import { clip, count } from "../../base/text.js";
 import type { Entry } from "../../scorer/opinions/review/events.js";
 import type { CaseTexts } from "./case-texts.js";
 import type { Item } from "./items.js";
-import { withNamesOf } from "./note-names.js";
 import type { Change } from "./protocol.js";
 import { markId, type ReviewerState } from "./reviewer-state.js";
 
-/** A request that cannot be met. Its message is for the page, and so names no vendor or file. */
+/** A request that the server refuses. Its message is shown on the page, so it names no vendor or file. */
 export class Refusal extends Error {}
 
 const MOST_NOTE = 20_000;
@@ -16,17 +15,17 @@ const OVERTAKEN = "It was changed in another tab. The newer value is shown.";
 
 export function parseChange(body: unknown): Change {
   const { type, value, start, end } = asObject(body);
-  const isSound =
+  const isValid =
     (type === "score" && (value === null || Number.isInteger(value))) ||
     ((type === "doubt" || type === "nullify") && typeof value === "boolean") ||
     (type === "note" && typeof value === "string") ||
     (type === "mark" && Number.isInteger(start) && Number.isInteger(end)) ||
     type === "unmark";
-  if (!isSound) throw new Refusal("The change is malformed. Reload the page.");
+  if (!isValid) throw new Refusal("The server could not read the change. Reload the page.");
   return body as Change;
 }
 
-/** The entry to log for a change, or nothing if it holds already, as after a retry. */
+/** The entry to log for a change, or nothing if the change is already saved, as after a retry. */
 export function entryFor(
   change: Change,
   item: Item,
@@ -50,7 +49,8 @@ export function entryFor(
       // Giving one's own score again restores it, where another second pass has replaced it.
       if (!isChanged && reviewer.scoresOf(item, cell).second?.value === value) return undefined;
       const saw = cell.correction?.value;
-      if (change.saw !== saw) throw new Refusal("Another second pass has changed it. Their score is ringed.");
+      if (change.saw !== saw)
+        throw new Refusal("Another second pass has changed it. Their score has an orange outline.");
       return { ...entry, saw };
     }
     case "doubt":
@@ -60,22 +60,19 @@ export function entryFor(
         : undefined;
     case "note": {
       if (change.value.length > MOST_NOTE)
-        throw new Refusal(`A note holds ${count(MOST_NOTE, "character")}. Shorten it.`);
-      const { mask } = reviewer;
-      const { value: stored = "", replies: lettered } =
-        reviewer.own(item.suite).entry(item.case, "note") ?? {};
-      const value = mask ? withNamesOf(stored, change.value, mask) : change.value;
-      if (value === stored) return undefined;
-      if (reviewer.shown(String(change.was)) !== state.note) throw new Refusal(OVERTAKEN);
-      const replies = mask ? texts.view.replies.map(({ content }) => content) : lettered;
-      return { type: "note", ...where, value, replies };
+        throw new Refusal(`A note can have at most ${count(MOST_NOTE, "character")}. Shorten it.`);
+      if (!isNew(change, state.note)) return undefined;
+      const replies = reviewer.mask
+        ? texts.view.replies.map(({ content }) => content)
+        : reviewer.own(item.suite).entry(item.case, "note")?.replies;
+      return { type: "note", ...where, value: change.value, replies };
     }
     case "mark": {
       const { content, part, shown } = texts.parts.get(change.passage) ?? {};
       if (!content || !part || !shown || change.start < 0 || change.end > shown.text.length)
         throw new Refusal("That text is not in the case. Reload the page.");
       const [start, end] = shown.toSource([change.start, change.end]);
-      if (start >= end) throw new Refusal("There is only spacing in the selection. Select some text.");
+      if (start >= end) throw new Refusal("The selection has only spaces. Select some text.");
       const text = clip(shown.source.slice(start, end), MOST_QUOTE);
       return { type: "mark", ...where, content, part, start, end, text, value: true };
     }

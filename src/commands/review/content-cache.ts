@@ -1,5 +1,6 @@
 import { unique } from "../../base/collections.js";
-import { type Content, contentsOf, digestsOf } from "../../scorer/opinions/content.js";
+import { clip } from "../../base/text.js";
+import { type Content, contentsOf } from "../../scorer/opinions/content.js";
 import { isOk, type Sample } from "../../scorer/samples/sample.js";
 import type { Item } from "./items.js";
 
@@ -10,28 +11,34 @@ export interface SharedReply {
 }
 
 const MOST_HELD = 600;
+const MOST_QUESTION = 300;
 
 const samplesOf = ({ answers }: Item) => answers.map(({ sample }) => sample).filter(isOk);
 
 /** Fetches content from the traces when it is asked for, and holds only the latest. */
 export class ContentCache {
-  readonly #digests = new Map<Sample, string>();
+  readonly #summaries = new Map<Sample, { digest: string; question: string }>();
   readonly #contents = new Map<Sample, Content>();
 
   constructor(private readonly answerPath?: string) {}
 
-  /** Must come before `digestsOf` for these items. */
+  /** Call this before `digestsOf` or `questionOf` for these items. */
   async index(items: Item[]): Promise<void> {
-    const unknown = items.flatMap(samplesOf).filter((sample) => !this.#digests.has(sample));
-    for (const [sample, digest] of await digestsOf(unknown, this.answerPath))
-      this.#digests.set(sample, digest);
+    const unknown = items.flatMap(samplesOf).filter((sample) => !this.#summaries.has(sample));
+    for await (const [sample, content] of contentsOf(unknown, this.answerPath))
+      this.#summarise(sample, content);
   }
 
   digestsOf(item: Item): string[] {
-    return unique(samplesOf(item).flatMap((sample) => this.#digests.get(sample) ?? []));
+    return unique(samplesOf(item).flatMap((sample) => this.#summaries.get(sample)?.digest ?? []));
   }
 
-  /** `upcoming` items are read in the same go, since a gzipped file must be unpacked from its start. */
+  /** The start of the user's last message. */
+  questionOf(item: Item): string {
+    return samplesOf(item).map((sample) => this.#summaries.get(sample)?.question)[0] ?? "";
+  }
+
+  /** `upcoming` items are read at the same time, because a gzipped file must be unpacked from its start. */
   async repliesOf(item: Item, upcoming: Item[]): Promise<SharedReply[]> {
     if (!samplesOf(item).every((sample) => this.#contents.has(sample))) {
       if (this.#contents.size > MOST_HELD) this.#contents.clear();
@@ -40,7 +47,7 @@ export class ContentCache {
         this.answerPath,
       )) {
         this.#contents.set(sample, content);
-        this.#digests.set(sample, content.digest);
+        this.#summarise(sample, content);
       }
     }
     const replies = new Map<string, SharedReply>();
@@ -53,5 +60,10 @@ export class ContentCache {
       });
     }
     return [...replies.values()];
+  }
+
+  #summarise(sample: Sample, { digest, conversation }: Content): void {
+    const question = conversation.findLast(({ role }) => role === "user")?.text ?? "";
+    this.#summaries.set(sample, { digest, question: clip(question, MOST_QUESTION) });
   }
 }

@@ -34,10 +34,10 @@ export async function readCriteria(path: string): Promise<Criterion[]> {
     if (scale.min >= scale.max)
       throw errorAt(
         written[i]?.scale ? [...keys, "scale"] : ["scale"],
-        "must have a min below its max. Correct it.",
+        "must have a min below its max. Change one of them.",
       );
     if (criteria.findIndex((other) => other.name === name) < i)
-      throw errorAt([...keys, "name"], "repeats an earlier name. Give each criterion its own.");
+      throw errorAt([...keys, "name"], "repeats an earlier name. Give each criterion a different name.");
   }
   return criteria;
 }

@@ -32,7 +32,7 @@ export function guard(token: string): MiddlewareHandler<{ Bindings: HttpBindings
       return context.text("Requests from another host or origin are refused.", 403);
     if (!isEqual(context.req.query("token") ?? "", token))
       return context.text(
-        "The token is missing or is of an earlier run. Open the address printed last.",
+        "This address has no token, or the token of an earlier run. Open the address that `vendortrace review` printed last.",
         403,
       );
     return next();

@@ -6,12 +6,12 @@ import { isFailure, isOk, type Recording, type Sample } from "../../scorer/sampl
 
 /** One loop of one case: what the page shows at a time. */
 export interface Item {
-  /** Tells nothing of the case. */
+  /** A digest, so that it shows no name to a blind reviewer. */
   id: string;
   suite: string;
   case: string;
   loop: number;
-  /** The baseline's first. */
+  /** The baseline's answer comes first. */
   answers: { vendor: string; sample: Sample }[];
 }
 
@@ -51,8 +51,8 @@ export function select(all: Item[], { sample, only, baseline }: Selection): Item
   if (kept.length === 0)
     throw new InputError(
       only
-        ? `No ${only} case has a reply to review. Leave out --only.`
-        : "No case has a reply to review, since every request failed. See why with `vendortrace score`.",
+        ? `No ${only} case has a reply to review. Run the command without --only.`
+        : "No case has a reply to review, because every request failed. Run `vendortrace score` to see why.",
     );
   return sample === undefined ? kept : drawn(kept, sample);
 }
@@ -70,7 +70,7 @@ function divergent(loops: Item[], baseline: string | undefined): Item[] {
   );
 }
 
-/** Cases and one loop of each, drawn by hash: everyone gets the same, and a larger draw holds a smaller. */
+/** Picks cases, and one loop of each, by hash. Everyone gets the same, and a larger sample includes a smaller one. */
 function drawn(items: Item[], size: number): Item[] {
   const byHash = <T>(list: T[], hashOf: (each: T) => string) =>
     list.map((each) => ({ each, hash: hashOf(each) })).sort((a, b) => (a.hash < b.hash ? -1 : 1));

@@ -29,7 +29,7 @@ export class Log {
   async open(earlier: ReviewLine[]): Promise<LineProblem[]> {
     await mkdir(this.folder, { recursive: true }).catch((error) => {
       throw new InputError(
-        `${this.folder}: cannot keep reviews there, ${messageOf(error)}. Choose another --out.`,
+        `${this.folder}: cannot save reviews in this folder (${messageOf(error)}). Choose another --out.`,
       );
     });
     return this.ledger.read([...earlier, ...(await this.#newLines())]);

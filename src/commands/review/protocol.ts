@@ -1,4 +1,4 @@
-/** What the server and the page say to each other. Blind, it holds no name of a vendor, model or file. */
+/** What the server and the page say to each other. In a blind review, it holds no name of a vendor, model or file. */
 import type { Criterion } from "../../scorer/opinions/review/events.js";
 import type { ReviewStatus } from "../../scorer/opinions/review/result.js";
 
@@ -28,11 +28,15 @@ export interface Overview {
 export interface Row {
   id: string;
   title: string;
-  /** A score to give for each reply and criterion, and how many this pass has not given yet. */
+  /** The start of the user's last message. */
+  question: string;
+  /** There is a cell for each reply and criterion. `open` counts those that this pass has not scored. */
   cells: number;
   open: number;
   doubt: boolean;
   nullify: boolean;
+  /** The reviewer's own note, so that it can be edited before the case has loaded. */
+  note: string;
   /** A second pass changed a score and has not said why. */
   lacksNote: boolean;
   /** Someone else's second pass changed a score. */
@@ -48,7 +52,7 @@ export interface Passage {
 export interface Message {
   role: string;
   text: Passage;
-  /** Those of a conversation have a `number`, by which results name them. */
+  /** Calls in a conversation have a `number`, so that a tool's result can refer to its call. */
   calls: { name: string; arguments: Passage; number?: number }[];
   /** The kinds of its parts that are no text, such as "image". */
   attachments?: string[];
@@ -60,7 +64,7 @@ export interface CaseView {
   criteria: Criterion[];
   /** More than one if the vendors were not all asked the same. `replies` holds their labels. */
   contexts: { replies: string[]; messages: Message[]; tools: string[]; references: Passage[] }[];
-  /** A reply that several `vendors` gave stands once. */
+  /** A reply that several `vendors` gave is listed once. */
   replies: { content: string; label: string; vendors: number; message: Message }[];
   /** Says who gave no reply. */
   silent?: string;
@@ -92,7 +96,7 @@ export interface CaseState {
   nullify: boolean;
   note: string;
   firstNote?: string;
-  /** Of the second passes by others. */
+  /** The notes that other reviewers wrote in second passes. */
   secondNotes: { reviewer: string; text: string }[];
   marks: Mark[];
 }

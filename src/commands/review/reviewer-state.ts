@@ -1,6 +1,6 @@
 import { unique } from "../../base/collections.js";
 import { canonical } from "../../base/json.js";
-import { digest } from "../../base/text.js";
+import { clip, digest, oneLine } from "../../base/text.js";
 import type { Action, Author, Criterion, EventOf } from "../../scorer/opinions/review/events.js";
 import {
   type Evaluation,
@@ -17,6 +17,9 @@ import type { ContentCache } from "./content-cache.js";
 import type { Item } from "./items.js";
 import type { CaseState, Cell, Mark, Overview, Row, Seat } from "./protocol.js";
 import { type Rewrite, ShownText } from "./shown-text.js";
+
+/** How much of a case's question the list shows, in characters. */
+const MOST_QUESTION = 100;
 
 export const markId = (mark: EventOf<"mark">) => digest(slotOf(mark));
 
@@ -52,7 +55,7 @@ export class ReviewerState {
     return this.passes.some((pass) => hasChecked(pass, this.#first(pass.author.suite)));
   }
 
-  /** Plans are written with the first action, so that merely looking leaves no trace. */
+  /** Plans are written with the first action, so that only looking at the page writes nothing. */
   unwrittenPlans(): (Author & Action)[] {
     if (this.seat.of) return [];
     return [...this.assignment.plans].flatMap(([suite, plan]) => {
@@ -73,7 +76,7 @@ export class ReviewerState {
     });
   }
 
-  /** In a second pass, the cases that the first found doubtful lead. */
+  /** In a second pass, the cases that the first found doubtful come first. */
   items(): Item[] {
     const rank = (item: Item) =>
       Number(!(this.seat.of && this.#first(item.suite).entry(item.case, "doubt")?.value));
@@ -88,10 +91,12 @@ export class ReviewerState {
     return {
       id: item.id,
       title: this.shown(`${suite}${item.case}${item.loop > 1 ? ` (loop ${item.loop})` : ""}`),
+      question: clip(oneLine(this.shown(this.contents.questionOf(item))), MOST_QUESTION),
       cells: cells.length,
       open: cells.filter(({ value }) => value === null).length,
       doubt,
       nullify,
+      note,
       lacksNote: !note && changes.some(({ pass, from }) => pass === own && from !== null),
       isCorrected: changes.some(({ pass }) => pass !== own),
     };
@@ -167,7 +172,7 @@ export class ReviewerState {
       cells,
       doubt: isFlagged(evaluation, item.case, "doubt"),
       nullify: isFlagged(evaluation, item.case, "nullify"),
-      note: this.shown(own.entry(item.case, "note")?.value ?? ""),
+      note: own.entry(item.case, "note")?.value ?? "",
     };
   }
 }

@@ -30,7 +30,7 @@ export async function serve(session: Session, port: number, warn: (text: string)
     app.get(route, (c) => c.body(text, 200, { "content-type": `${type}; charset=utf-8` }));
   }
 
-  // One at a time, so that nothing comes between checking a value and writing its successor.
+  // Requests run one at a time, so that nothing comes between checking a value and replacing it.
   let turn: Promise<unknown> = Promise.resolve();
   const answer = async (c: Context, work: () => Promise<object>) => {
     const result = turn.then(work, work);
@@ -47,7 +47,8 @@ export async function serve(session: Session, port: number, warn: (text: string)
   for (const action of ["submit", "withdraw"] as const) {
     app.post(`/api/${action}`, async (c) => {
       const { value } = asObject(tryParse(await c.req.text()));
-      if (typeof value !== "boolean") throw new Refusal("The request is malformed. Reload the page.");
+      if (typeof value !== "boolean")
+        throw new Refusal("The server could not read the request. Reload the page.");
       return answer(c, () => session[action](seatOf(c), value));
     });
   }
@@ -56,7 +57,7 @@ export async function serve(session: Session, port: number, warn: (text: string)
     if ("status" in error && error.status === 413) return c.text("The change is too large. Shorten it.", 400);
     // The message may hold a path, and a path may name a vendor.
     warn(messageOf(error));
-    return c.text("The server could not read or write a file. Its terminal says why.", 500);
+    return c.text("The server could not read or write a file. See its terminal for the reason.", 500);
   });
 
   return `${(await serveOnLoopback(app, port)).origin}/?token=${token}`;
@@ -65,7 +66,7 @@ export async function serve(session: Session, port: number, warn: (text: string)
 function seatOf({ req }: Context): Seat {
   const reviewer = req.query("reviewer")?.trim().normalize() ?? "";
   if (!reviewer || reviewer.length > MOST_NAME)
-    throw new Refusal(`Give a name of 1 to ${MOST_NAME} characters.`);
+    throw new Refusal(`Enter a name of 1 to ${MOST_NAME} characters.`);
   // Names are sent only to a page that asks for them.
   return { reviewer, of: req.query("of") || undefined, blind: req.query("blind") !== "false" };
 }

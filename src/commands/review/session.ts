@@ -82,7 +82,7 @@ export class Session {
     const { stage, passes } = state;
     if (stage === "waiting" || stage === "withdrawn") throw new Refusal(LOCKED[stage]);
     if (value && seat.of && !state.hasChecked)
-      throw new Refusal("It has checked nothing. Confirm or change a score first.");
+      throw new Refusal("You have checked nothing yet. Confirm or change at least one score first.");
     if (value !== (stage === "submitted"))
       await this.#write(
         state,
@@ -91,7 +91,7 @@ export class Session {
     return this.overview(seat);
   }
 
-  /** Takes what is not submitted out of every figure, or restores it. */
+  /** Leaves unsubmitted work out of the report, or restores it. */
   async withdraw(seat: Seat, withdrawn: boolean): Promise<Overview> {
     const state = await this.#stateOf(seat);
     const passes = state.unfinished.filter((pass) =>
@@ -102,17 +102,19 @@ export class Session {
         state,
         passes.map(({ author }) => ({ ...author, type: "submit", value: false, withdrawn })),
       );
-    else if (withdrawn && state.stage !== "withdrawn") throw new Refusal("It holds no unsubmitted work.");
+    else if (withdrawn && state.stage !== "withdrawn")
+      throw new Refusal("It has no unsubmitted work to withdraw.");
     return this.overview(seat);
   }
 
   async #stateOf(seat: Seat): Promise<ReviewerState> {
     const { request, log, contents, mask, mustBeBlind } = this.setup;
     if (seat.of && isSamePerson(seat.of, seat.reviewer))
-      throw new Refusal("A second pass must be by another person than the first.");
+      throw new Refusal("A second pass must be done by another person. Enter a different name.");
     await log.refresh();
     const assignment = assignmentOf(request, log.ledger, seat);
-    if (assignment.items.length === 0) throw new Refusal("That reviewer has evaluated none of these cases.");
+    if (assignment.items.length === 0)
+      throw new Refusal("That reviewer has not scored any of these cases. Choose another task.");
     await contents.index(assignment.items);
     const isBlind = mustBeBlind || seat.blind;
     if (!isBlind) this.#sighted.add(personOf(seat.reviewer));

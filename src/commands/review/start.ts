@@ -14,6 +14,8 @@ export interface ReviewOptions extends Selection {
   /** The path of a YAML or JSON file. */
   criteria?: string;
   blind?: boolean;
+  /** More names to mask, besides those in the traces. */
+  hide?: string[];
   reviewer?: string;
   answerPath?: string;
   port?: number;
@@ -42,7 +44,7 @@ export async function startReview(
     request: { items, chosen: by ? chosen : undefined, criteria },
     log,
     contents: new ContentCache(answerPath),
-    mask: masking(new Mask(await readNames(scanned.recordings))),
+    mask: masking(new Mask({ ...(await readNames(scanned.recordings)), hidden: options.hide })),
     reviewer,
     mustBeBlind: blind,
   });
