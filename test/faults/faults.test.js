@@ -322,6 +322,13 @@ describe.each(Object.keys(MARKERS))("the markers of %s", (family) => {
     }
   });
 
+  test("are each found inside an argument", () => {
+    for (const marker of Object.values(MARKERS[family])
+      .flat()
+      .filter((each) => typeof each === "string"))
+      expect(firstIn(says(calls({ city: `Oslo${marker}` })))[0].id, marker).toBe("markup_in_args");
+  });
+
   test("spoil a name, leak as tokens, and are no evidence when the request quotes them", () => {
     expect(firstIn(says(calls(OSLO, `get_weather${leak}`))).map(({ id }) => id)).toEqual([
       "markup_in_name",

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { HOSTED } from "../../src/commands/catalog/hosted.js";
-import { holdAgainstPublished } from "../../src/commands/catalog/published.js";
+import { compareWithPublished } from "../../src/commands/catalog/published.js";
 import { lacks, readJson, readJsonl, shared } from "../support/index.js";
 import { passes, scorePaths } from "../support/scoring.js";
 
@@ -81,7 +81,7 @@ describe.skipIf(lacks.shared)("the shared data", () => {
     const summaries = readdirSync(shared("minimax-layout/Example")).map((loop) =>
       readJson(shared(`minimax-layout/Example/${loop}/Example/Example_summary.json`)),
     );
-    const counts = holdAgainstPublished(
+    const counts = compareWithPublished(
       summaries.map((published) => ({ published })),
       verdicts,
     );
@@ -170,8 +170,8 @@ describe.skipIf(lacks.shared)("the shared data", () => {
 
   test("the catalog lists the hosted files", () => {
     const { repository, commit, files } = readJson(shared("minimax-hosted.json"));
-    expect(HOSTED.origin).toContain(`${repository}/${commit}`);
-    expect(Object.values(HOSTED.sets).flat()).toEqual(
+    for (const set of Object.values(HOSTED)) expect(set).toMatchObject({ repository, commit });
+    expect(Object.values(HOSTED).flatMap((set) => set.files)).toEqual(
       files.map(({ git_blob, ...file }) => ({ ...file, blob: git_blob })),
     );
   });

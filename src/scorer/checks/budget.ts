@@ -72,13 +72,13 @@ export function isRunaway(exchange: Exchange): boolean {
 /** The reply used up its cap and is plainly unfinished, but gives another reason for ending. */
 export function hidesCap(exchange: Exchange): boolean {
   const { ending, finish, usage, answer, calls, hasOtherOutput } = exchange.reply;
-  const { cap, choices } = exchange.prompt;
-  if (!cap || ending === "length" || ending === "filtered" || hasOtherOutput) return false;
-  const excess = (usage.completion ?? 0) - choices * cap;
-  if (excess < 0 || excess > CAP_SLACK) return false;
+  if (ending === "length" || ending === "filtered" || hasOtherOutput) return false;
   const last = calls.at(-1);
   const isUnfinished = last ? !last.isFreeForm && argumentsOf(last) === undefined : !answer;
-  return isUnfinished || finish === "incomplete" || expectsCap(exchange);
+  if (!isUnfinished && finish !== "incomplete" && !expectsCap(exchange)) return false;
+  const { cap = Infinity, choices } = exchange.prompt;
+  const excess = (usage.completion ?? 0) - choices * cap;
+  return excess >= 0 && excess <= CAP_SLACK;
 }
 
 /** A case that tests the cap got a reply that ended by itself before it, which shows nothing about the cap. */

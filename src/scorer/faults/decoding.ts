@@ -162,7 +162,8 @@ export const DECODING: Fault[] = [
     detect(exchange) {
       // Maltese has both letters, but among many real spaces.
       const isRiddled = (text: string) =>
-        /[ĠĊ]/.test(text) && text.split(/[ĠĊ]/).length > Math.max(5, text.split(" ").length / 2);
+        (text.includes("Ġ") || text.includes("Ċ")) &&
+        text.split(/[ĠĊ]/).length > Math.max(5, text.split(" ").length / 2);
       const found = findInTexts(exchange, (text) =>
         isRiddled(gradedPart(text)) ? sightingOf(/[ĠĊ]/.exec(text)) : undefined,
       );

@@ -112,9 +112,13 @@ const ALL = Object.entries(MARKERS).flatMap(([family, kinds]) =>
 /** Rules out most texts at once. Plain texts alone, as V8 joins those into one fast search. */
 const ANY = new RegExp(ALL.map(({ least }) => regExpSource(least)).join("|"));
 
+/** Every marker has one of these. Looking for them is much faster than `ANY`, and rules out most prose. */
+const SIGNS = ["<", "[", "]", "|", "▁", "_", "=", "assistantfinal"];
+const mayHaveMarker = (text: string) => SIGNS.some((sign) => text.includes(sign));
+
 /** The first marker of these kinds in a text. One that the request itself quotes is no evidence. */
 export function findMarker(text: string, prompt: Prompt, ...kinds: MarkerKind[]): Sighting | undefined {
-  if (!ANY.test(text)) return undefined;
+  if (!mayHaveMarker(text) || !ANY.test(text)) return undefined;
   const found = ALL.filter(({ kind }) => kinds.includes(kind as MarkerKind))
     .flatMap((marker) => {
       const match = marker.pattern.exec(text);
@@ -130,10 +134,10 @@ export function findMarker(text: string, prompt: Prompt, ...kinds: MarkerKind[])
 
 /** Tokens that a vocabulary has and that a model should never write. One that is set as code is being explained. */
 const RESERVED =
-  /(?<!`)(?:<(?:unused\d+|unk|pad|[be]os|SPECIAL_\d+|\|reserved_\w{1,30}\||｜place▁holder▁no▁\d+｜)>|\[PAD\d+\])/;
+  /<(?<!`<)(?:unused\d+|unk|pad|[be]os|SPECIAL_\d+|\|reserved_\w{1,30}\||｜place▁holder▁no▁\d+｜)>|\[PAD\d+\]/;
 
 export function findReservedToken(text: string, prompt: Prompt): Sighting | undefined {
-  const match = RESERVED.exec(text);
+  const match = mayHaveMarker(text) && RESERVED.exec(text);
   if (!match || prompt.quotes(match[0])) return undefined;
   return { evidence: `reserved token: ${around(text, match.index)}`, ...spanOf(match.index, match[0]) };
 }

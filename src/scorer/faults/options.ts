@@ -31,7 +31,7 @@ function answerTokens(reply: Reply): number {
   if (completion !== undefined && (reasoning > 0 || !reply.reasoning)) return completion - reasoning;
   const least = (text: string) =>
     Math.max(text.length / MOST_CHARACTERS_A_TOKEN, text.match(/\s\S/g)?.length ?? 0);
-  return Math.min(Math.floor(sum(outputTexts(reply).map(least))), completion ?? Infinity);
+  return Math.floor(sum(outputTexts(reply).map(least)));
 }
 
 export const OPTIONS: Fault[] = [
@@ -52,8 +52,9 @@ export const OPTIONS: Fault[] = [
       const { cap, choices } = prompt;
       // Many vendors cap only the answer, and start the count again after each tool that they run themselves.
       if (!cap || reply.hasOtherOutput) return undefined;
-      const used = answerTokens(reply);
-      if (used <= choices * cap + CAP_SLACK) return undefined;
+      const most = choices * cap + CAP_SLACK;
+      const used = (reply.usage.completion ?? Infinity) > most ? answerTokens(reply) : 0;
+      if (used <= most) return undefined;
       const evidence = `expected at most ${cap} tokens, got an answer of at least ${used}`;
       if (api !== "openai" || !prompt.settings.max_completion_tokens) return evidence;
       return {
