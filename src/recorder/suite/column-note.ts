@@ -14,12 +14,12 @@ export function describeColumns(
 ): { note?: string; unsent: string[] } {
   const samples = [...new Map(questions.map((question) => [question.layout, question])).values()];
   const keysFor = (part: Part) => unique(samples.flatMap(({ layout }) => keysOf(layout, part)));
-  const isPlainRequest = ({ messages, reference }: Layout) => messages && !reference;
+  const isPlainRequest = ({ messages, reference, image }: Layout) => messages && !reference && !image;
   if (!inTemplate && samples.every(({ layout }) => isPlainRequest(layout))) return { unsent: [] };
 
   const groups = [
     ...PARTS.filter((part) => !inTemplate || !WORDED.includes(part)).map((part) => ({
-      use: `as the ${part}`,
+      use: part === "continue" ? "as a label" : `as the ${part}`,
       keys: keysFor(part),
     })),
     { use: "by the template", keys: [...(inTemplate ?? [])] },

@@ -6,11 +6,12 @@ export interface Columns {
   question?: string;
   reference?: string;
   context?: string;
-  /** One column that lists them, or several, parted by commas. */
+  /** One column that lists them, or several, separated by commas. */
   choices?: string;
   id?: string;
   subset?: string;
   system?: string;
+  image?: string;
 }
 type Role = keyof Columns;
 
@@ -27,6 +28,7 @@ const USUAL_NAMES: Record<Role, string[]> = {
     "题目",
     "conversations",
     "conversation",
+    "turns",
   ],
   reference: [
     ...["reference", "references", "answer", "answers", "target", "ideal", "groundtruth", "answerkey"],
@@ -37,8 +39,11 @@ const USUAL_NAMES: Record<Role, string[]> = {
   id: ["id"],
   subset: ["subset", "category", "subject"],
   system: ["system", "systemprompt"],
+  image: ["image", "images", "imageurl", "imagepath", "图片"],
 };
 const ROLES = Object.keys(USUAL_NAMES) as Role[];
+/** The only names that are read as columns in a row of a request. */
+const BESIDE_REQUEST = /^(id|subset|images?)$/;
 export const LETTERS = [..."ABCDEFGHIJ"];
 /** The names of the choices' columns, less a prefix such as "option". Numbers alone are no choices. */
 const CHOICE_NAMES = [
@@ -52,7 +57,9 @@ const CHOICE_NAMES = [
 /** Which of a row's keys holds what. */
 export interface Layout extends Columns {
   messages?: string;
-  /** Alpaca's: what an instruction is to work on, and the turns before it. */
+  /** The label that sends a conversation whole, although it ends with an answer. */
+  continue?: string;
+  /** In Alpaca, the text that an instruction works on, and the turns before it. */
   input?: string;
   history?: string;
   /** The columns A, B, C and so on. */
@@ -81,6 +88,7 @@ export function layoutOf(keys: string[], columns: Columns): Layout {
     names.flatMap((name) => byName.get(name) ?? []).filter((key) => !named.has(key));
 
   if (!layout.question) [layout.messages] = free(["messages"]);
+  [layout.continue] = free(["continue"]);
   const instruction = layout.question ?? free(USUAL_NAMES.question)[0] ?? "";
   if (!layout.messages && fold(instruction) === "instruction") {
     [layout.input] = free(["input"]);
@@ -90,7 +98,7 @@ export function layoutOf(keys: string[], columns: Columns): Layout {
   // Beside `messages` and without a reference, a key such as `options` is a field of the request.
   const isRequest = layout.messages && !layout.reference && free(USUAL_NAMES.reference).length === 0;
   for (const role of ROLES.filter((role) => columns[role] === undefined)) {
-    const [taken, other] = free(USUAL_NAMES[role].filter((name) => !isRequest || /^(id|subset)$/.test(name)));
+    const [taken, other] = free(USUAL_NAMES[role].filter((name) => !isRequest || BESIDE_REQUEST.test(name)));
     layout[role] = taken;
     if (taken && other) layout.rivals.push({ role, taken, other });
   }
@@ -130,6 +138,8 @@ export const PARTS = [
   "id",
   "subset",
   "system",
+  "image",
+  "continue",
 ] as const;
 export type Part = (typeof PARTS)[number];
 

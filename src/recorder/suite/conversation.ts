@@ -3,6 +3,7 @@ import { InputError } from "../../base/errors.js";
 import type { Members } from "../../base/json-text.js";
 import { choicePrompt, choiceReply } from "./choices.js";
 import { prepareMessages } from "./history.js";
+import { attachImages } from "./images.js";
 import type { PromptTemplate } from "./prompt-template.js";
 import type { Question } from "./questions.js";
 import { columnText, textIn } from "./values.js";
@@ -18,8 +19,10 @@ export function conversationOf(
   template?: PromptTemplate,
 ): Members[] {
   const { messages } = turnsOf(question, examples, template);
+  attachImages(messages, question);
   const shots = (template?.showsExamples ? [] : examples).flatMap((example) => {
     const { messages, reply } = turnsOf(example, [], template);
+    attachImages(messages, example);
     return [...messages.filter((each) => !isSystem(each)), message("assistant", reply)];
   });
   const opening = messages.findIndex((each) => !isSystem(each));

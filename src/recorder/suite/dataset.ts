@@ -53,6 +53,12 @@ export async function casesFromDataset(
   if (unsent.length > 0)
     problems.warn(path, `the template leaves out ${listKeys(unsent)}. Show them, if the question needs them`);
   const notes = note ? [note] : [];
+  const answered = questions.filter(({ dialogue }) => dialogue?.reply !== undefined).length;
+  if (answered > 0) {
+    notes.push(
+      `in ${count(answered, "row")}, the conversation ends with the assistant's answer. It is not sent, and is the reference unless a column gives one. To send such a row whole, add "continue": true`,
+    );
+  }
   if (examples) {
     const most = `${shots.size > 1 ? "up to " : ""}${count(Math.max(...shots), "example")}`;
     notes.push(`each question follows ${most} from ${examples.source}`);

@@ -5,14 +5,17 @@ import { itemsOf, listText, type Members, membersOf } from "../../base/json-text
 import { clip } from "../../base/text.js";
 import { splitThinking } from "../../formats/wire/think-tags.js";
 import { fold, type Layout, layoutOf } from "./columns.js";
+import { isSentWhole, splitAnswer } from "./fine-tuning.js";
 import type { Row } from "./row.js";
 import { listIn, textIn, unwrapped } from "./values.js";
 
 export interface Dialogue {
   /** A list of messages, as JSON text. */
   messages: string;
-  /** The reply that ends a ShareGPT conversation, which is not sent. */
+  /** The answer that ends a conversation of training data. It is not sent. */
   reply?: string;
+  /** The user's later turns in a live conversation. Each is sent after the vendor's own reply. */
+  laterTurns?: string[];
 }
 
 interface Message {
@@ -28,7 +31,8 @@ const SPEAKERS = Object.entries({
 
 export const withoutThinking = (text: string) => splitThinking(text).answer;
 
-export function dialogueOf({ fields }: Row, layout: Layout): Dialogue {
+export function dialogueOf(row: Row, layout: Layout): Dialogue {
+  const { fields } = row;
   const key = layout.messages ?? layout.question;
   if (!key) throw new InputError('the row has no "messages" and no question. Add one, or remove the row');
   const field = fields.get(key) ?? "null";
@@ -36,10 +40,13 @@ export function dialogueOf({ fields }: Row, layout: Layout): Dialogue {
   const value = layout.messages || /^"?\[\s*\{.*(role|from\\?":)/s.test(field) ? unwrapped(field) : field;
   if (value.startsWith("[{")) {
     const isShareGpt = /^conversations?$/.test(fold(key)) || /^\[\{"(from|value)":/.test(value);
-    return isShareGpt ? fromShareGpt(value) : { messages: value };
+    const isWhole = isSentWhole(row, layout);
+    if (isShareGpt) return fromShareGpt(value, isWhole);
+    return (layout.messages || isWhole ? undefined : splitAnswer(value)) ?? { messages: value };
   }
   // Checked only when it is sent, as a request that must be refused may be as wrong as it likes.
   if (layout.messages) return { messages: value };
+  if (fold(key) === "turns" && /^"?\s*\[/.test(field)) return fromLiveTurns(unwrapped(field), key);
   const text = value.startsWith("[") ? value : textIn(value, key);
   if (!text || text === "[]") throw new InputError(`"${key}" is empty. Fill it, or remove the row`);
 
@@ -61,6 +68,15 @@ const message = (role: string, text: string): Message => ({
   content: role === "assistant" ? withoutThinking(text) : text,
 });
 
+function fromLiveTurns(list: string, key: string): Dialogue {
+  const [first, ...laterTurns] = (listIn(list, key) ?? []).map((text = "") => text);
+  if (!first || laterTurns.includes(""))
+    throw new InputError(
+      `"${key}" must list the user's turns, none of them empty. Write it as ["first", "second"]`,
+    );
+  return { messages: JSON.stringify([message("user", first)]), laterTurns };
+}
+
 function historyIn(field: string, key: string): string[] {
   const value = unwrapped(field);
   if (["null", '""'].includes(value)) return [];
@@ -71,7 +87,7 @@ function historyIn(field: string, key: string): string[] {
   throw new InputError(`"${key}" must be a list of ["question", "reply"] pairs, but is ${clip(value, 40)}`);
 }
 
-function fromShareGpt(list: string): Dialogue {
+function fromShareGpt(list: string, isWhole: boolean): Dialogue {
   const turns = asArray(JSON.parse(list)).map((turn, at) => {
     const { role, content, from = role, value = content } = asObject(turn);
     const [meant] = SPEAKERS.find(([, names]) => names.includes(String(from).toLowerCase())) ?? [];
@@ -83,6 +99,7 @@ function fromShareGpt(list: string): Dialogue {
   const question = turns.findLastIndex(({ role }) => role === "user");
   if (!turns[question]?.content.trim())
     throw new InputError('no last question is from "human". Add one, or remove the row');
+  if (isWhole) return { messages: JSON.stringify(turns) };
   const reply = turns.slice(question).find(({ role }) => role === "assistant")?.content;
   return { messages: JSON.stringify(turns.slice(0, question + 1)), reply };
 }

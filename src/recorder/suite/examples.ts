@@ -73,7 +73,11 @@ function splitOf(folder: string, asked: string | undefined): string | undefined 
 function asksTheSame(example: Question, question: Question): boolean {
   const asked = ({ row, layout, dialogue, choices }: Question) =>
     dialogue
-      ? [dialogue.messages, row.fields.get(layout.context ?? ""), ...choices].join()
+      ? [
+          dialogue.messages,
+          ...[layout.context, layout.image].map((key = "") => row.fields.get(key)),
+          ...choices,
+        ].join()
       : [...row.fields.values()].join();
   return asked(example) === asked(question);
 }

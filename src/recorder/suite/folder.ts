@@ -78,7 +78,7 @@ export async function readFolder(
     // The shards of a subset count on from one another.
     const before = rowsBefore.get(subset) ?? 0;
     rowsBefore.set(subset, before + (rows.at(-1)?.number ?? 0));
-    files.push({ columns, rows: rows.map((row) => ({ ...row, number: before + row.number, subset })) });
+    files.push({ path, columns, rows: rows.map((row) => ({ ...row, number: before + row.number, subset })) });
   }
   return files;
 }

@@ -2,10 +2,12 @@ import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { type Members, membersOf } from "../../base/json-text.js";
 import { clip } from "../../base/text.js";
+import type { Labels } from "../../formats/trace/format.js";
 import { isStrayField } from "../../formats/wire/request-fields.js";
 import type { Case } from "./case.js";
 import { howToName, listKeys } from "./columns.js";
 import { datasetWarnings, noteLookAlikeSubsets } from "./dataset-warnings.js";
+import { endsWithAnswer, requestFieldsOf } from "./fine-tuning.js";
 import { noteMissingControls } from "./labels.js";
 import type { Question } from "./questions.js";
 import { requestOf } from "./request.js";
@@ -25,13 +27,22 @@ export function casesFromQuestions(
       const { id } = request.labels;
       if (places.has(id)) {
         throw new InputError(
-          `the id "${clip(id, 40)}" is also that of ${places.get(id)}. Give each row its own`,
+          `the id "${clip(id, 40)}" is also that of ${places.get(id)}. Give each row its own id`,
         );
       }
       places.set(id, place);
       for (const warn of [...layoutWarnings(question, request), ...datasetWarnings(question, request)])
         problems.warn(place, warn);
-      return withReference(request, question.answers);
+      const testCase = withReferences(request, question);
+      if (!question.layout.image) return testCase;
+      const { body: _, ...rest } = testCase;
+      return {
+        ...rest,
+        // The images are read again when the case is sent, as those of a whole dataset may not fit in memory.
+        get body() {
+          return requestOf(question, conversationOf).body;
+        },
+      };
     });
   });
   noteLookAlikeSubsets(questions, problems);
@@ -55,23 +66,37 @@ function noteUnknownFields(cases: Case[], places: Map<string, string>, problems:
   }
 }
 
-function* layoutWarnings({ layout, answers }: Question, { labels }: Case): Generator<string> {
+function* layoutWarnings(question: Question, { labels }: Case): Generator<string> {
+  const { row, layout, answers, laterAnswers } = question;
   for (const { role, taken, other } of layout.rivals)
     yield `"${taken}" is read as the ${role}, not "${other}". To change that, use ${howToName(role)}`;
   const isLabelled = labels.check_type || labels.expected_tool_call !== undefined;
-  if (answers.length === 0 && !isLabelled && (layout.reference || !layout.messages)) {
+  const hasReference = [answers, ...laterAnswers].flat().length > 0;
+  if (!hasReference && !isLabelled && (layout.reference || !layout.messages)) {
     const advice = layout.reference ? "" : `. If a column holds one, name it with ${howToName("reference")}`;
     yield `no reference answer, so the reply is recorded but not marked${advice}`;
   }
+  if (endsWithAnswer(row, layout))
+    yield `the assistant's last message is sent too, because ${listKeys(requestFieldsOf(row))} makes the row a request. If that message is the right answer, move it to "reference". If it should be sent, add "continue": true`;
 }
 
-function withReference(testCase: Case, all: string[]): Case {
-  const { labels } = testCase;
-  if (all.length === 0) {
-    if (labels.check_type?.includes("answer"))
-      throw new InputError('the check "answer" needs a reference. Add one');
-    return testCase;
-  }
-  const check_type = labels.check_type?.length ? labels.check_type : ["answer"];
-  return { ...testCase, labels: { ...labels, check_type, reference: all.length === 1 ? all[0] : all } };
+/** Adds the references to a case, and the later turns of a live conversation with theirs. */
+function withReferences(testCase: Case, { answers, laterAnswers, dialogue }: Question): Case {
+  const { labels, steps = [] } = testCase;
+  if (labels.check_type?.includes("answer") && [answers, ...laterAnswers].flat().length === 0)
+    throw new InputError('the check "answer" needs a reference. Add one');
+  const labelsFor = (all: string[] = []): Omit<Labels, "id"> => {
+    if (all.length === 0) return labels.check_type ? { check_type: labels.check_type } : {};
+    const check_type = labels.check_type?.length ? labels.check_type : ["answer"];
+    return { check_type, reference: all.length === 1 ? all[0] : all };
+  };
+  const later = (dialogue?.laterTurns ?? []).map((user, at) => ({
+    user,
+    labels: labelsFor(laterAnswers[at]),
+  }));
+  return {
+    ...testCase,
+    labels: { ...labels, ...labelsFor(answers) },
+    ...(later.length > 0 && { steps: [...later, ...steps] }),
+  };
 }

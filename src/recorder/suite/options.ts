@@ -23,4 +23,13 @@ export interface DatasetOptions {
 export const isTemplateText = (textOrPath: string) => textOrPath.includes("{{");
 
 /** The roles that `--<role>-column` can give to a column of a dataset. */
-export const COLUMNS = ["question", "reference", "context", "choices", "id", "subset", "system"] as const;
+export const COLUMNS = [
+  "question",
+  "reference",
+  "context",
+  "choices",
+  "id",
+  "subset",
+  "system",
+  "image",
+] as const;

@@ -1,9 +1,13 @@
+import { dirname } from "node:path";
 import { memoized, unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
+import { itemsOf } from "../../base/json-text.js";
+import { count } from "../../base/text.js";
 import { boxedOrWhole } from "../../formats/labels/answer-markers.js";
 import { type Answered, choicesOf, firstPosition, lettersOf } from "./choices.js";
-import { keysIn, type Layout, LETTERS, layoutOf, requireColumns } from "./columns.js";
+import { type Columns, keysIn, type Layout, LETTERS, layoutOf, requireColumns } from "./columns.js";
 import { type Dialogue, dialogueOf, withoutThinking } from "./dialogue.js";
+import { endsWithAnswer, requestFieldsOf } from "./fine-tuning.js";
 import type { DatasetOptions } from "./options.js";
 import type { DataFile } from "./read-file.js";
 import { ownFormLayout } from "./request.js";
@@ -16,16 +20,21 @@ interface Draft extends Answered {
   layout: Layout;
   /** The file's columns, of which a row may lack some. */
   keys: string[];
+  /** The folder of the row's file, from which the paths of images start. */
+  folder: string;
   subset?: string;
   /** Absent where only a template makes a question of the row. */
   dialogue?: Dialogue;
   /** The first reference as written, with any working. */
   solution?: string;
+  /** The references of each later turn of a live conversation. */
+  laterReferences: string[][];
 }
 
 export interface Question extends Draft {
   /** The references; for multiple choice, as letters. */
   answers: string[];
+  laterAnswers: string[][];
   /** The number of the first choice, where the references are positions. */
   firstPosition?: number;
   /** Whether any question of the file has several right choices. */
@@ -46,12 +55,13 @@ export function questionsIn(
     const first = firstPosition(own, common ?? counting ?? countingOf(own[0]?.layout));
     const settled = own.flatMap((draft) =>
       problems.attempt(draft.row.place, () => {
-        const { choices, references, layout } = draft;
+        const { choices, references, laterReferences, layout } = draft;
         // A reference may also name the column of its choice.
         const letters = (text: string) =>
           lettersOf(LETTERS[layout.lettered.indexOf(text)] ?? text, choices, first);
-        const answers = choices.length > 0 ? references.map(letters) : references;
-        return { ...draft, answers: unique(answers), firstPosition: first };
+        const answersOf = (texts: string[]) => unique(choices.length > 0 ? texts.map(letters) : texts);
+        const laterAnswers = laterReferences.map(answersOf);
+        return { ...draft, answers: answersOf(references), laterAnswers, firstPosition: first };
       }),
     );
     const takesSeveral = settled.some(
@@ -64,30 +74,42 @@ export function questionsIn(
 /** Columns from `choice0` on show how to count. Those from `choice1` do not: COPA's labels start at 0. */
 const countingOf = (layout: Layout | undefined) => (/\D0$/.test(layout?.lettered[0] ?? "") ? 0 : undefined);
 
-function draftsIn({ rows, columns }: DataFile, options: DatasetOptions, problems: SuiteProblems): Draft[] {
+function draftsIn(
+  { path, rows, columns }: DataFile,
+  options: DatasetOptions,
+  problems: SuiteProblems,
+): Draft[] {
   for (const row of rows) {
     for (const [key, field] of Object.entries(options.addedColumns?.(row) ?? {}))
       if (field) row.fields.set(key, field);
   }
   const keys = unique(rows.flatMap(({ fields }) => [...fields.keys()]));
   if (rows[0]) requireColumns(rows[0].place, keys, { ...options, columns });
-  const layoutFor = memoized(64, (keys) => {
-    const layout = layoutOf(JSON.parse(keys), columns);
-    return rows[0]?.subset && !columns.subset ? { ...layout, subset: undefined } : layout;
-  });
+  const layoutsFor = (named: Columns) =>
+    memoized(64, (keys) => {
+      const layout = layoutOf(JSON.parse(keys), named);
+      return rows[0]?.subset && !columns.subset ? { ...layout, subset: undefined } : layout;
+    });
+  const [usualLayout, trainingLayout] = [
+    layoutsFor(columns),
+    layoutsFor({ ...columns, question: "messages" }),
+  ];
+  const file = { keys, folder: dirname(path), hasTemplate: options.promptTemplate !== undefined };
   return rows.flatMap((row) =>
-    problems.attempt(row.place, () =>
-      draftOf(
-        row,
-        keys,
-        layoutFor(JSON.stringify([...row.fields.keys()])),
-        options.promptTemplate !== undefined,
-      ),
-    ),
+    problems.attempt(row.place, () => {
+      const own = JSON.stringify([...row.fields.keys()]);
+      // In a row of fine-tuning data, `messages` holds a question and its answer, and is no request.
+      const isTraining = endsWithAnswer(row, usualLayout(own)) && requestFieldsOf(row).length === 0;
+      return draftOf(row, isTraining ? trainingLayout(own) : usualLayout(own), file);
+    }),
   );
 }
 
-function draftOf(row: Row, keys: string[], layout: Layout, hasTemplate: boolean): Draft {
+function draftOf(
+  row: Row,
+  layout: Layout,
+  { keys, folder, hasTemplate }: Pick<Draft, "keys" | "folder"> & { hasTemplate: boolean },
+): Draft {
   const { fields } = row;
   const mayBeRead = hasTemplate || layout.messages ? keys : keysIn(layout);
   const uncalculated = mayBeRead.find((key) => fields.get(key) === `"${UNCALCULATED}"`);
@@ -99,20 +121,25 @@ function draftOf(row: Row, keys: string[], layout: Layout, hasTemplate: boolean)
   const ownForm = ownFormLayout(row);
   if (ownForm) {
     const subset = textIn(fields.get("subset"), "subset") ?? (row.subset || undefined);
-    return { row, layout: ownForm, keys, subset, choices: [], references: [] };
+    return { row, layout: ownForm, keys, folder, subset, choices: [], references: [], laterReferences: [] };
   }
   const dialogue = hasTemplate && !layout.question && !layout.messages ? undefined : dialogueOf(row, layout);
-  const written = layout.reference ? referencesIn(row, layout.reference) : [dialogue?.reply];
-  const solutions = written.flatMap((text) => (text && withoutThinking(text)) || []);
+  const turns = 1 + (dialogue?.laterTurns?.length ?? 0);
+  const written = layout.reference ? referencesByTurn(row, layout.reference, turns) : [[dialogue?.reply]];
+  const [solutions = [], ...later] = written.map((texts) =>
+    texts.flatMap((text) => (text && withoutThinking(text)) || []),
+  );
   return {
     row,
     layout,
     keys,
+    folder,
     subset: layout.subset ? textIn(fields.get(layout.subset), layout.subset) : row.subset || undefined,
     dialogue,
     choices: choicesOf(row, layout),
     solution: solutions[0],
     references: solutions.map(finalAnswerOf),
+    laterReferences: later.map((texts) => texts.map(finalAnswerOf)),
   };
 }
 
@@ -122,10 +149,19 @@ function finalAnswerOf(solution: string): string {
   return marked ?? (/\\(boxed|fbox)/.test(solution) ? boxedOrWhole(solution) : solution);
 }
 
-function referencesIn({ fields, inTable }: Row, key: string): (string | undefined)[] {
+/** With several turns, a list has an item for each turn, and a single text is the answer to the last. */
+function referencesByTurn({ fields, inTable }: Row, key: string, turns: number): (string | undefined)[][] {
+  const field = fields.get(key) ?? "null";
+  // For one turn, a cell such as [1, 2] is itself an answer. Only a list of strings is a list of answers.
+  const listStart = turns > 1 ? /^"\[/ : /^"\[\s*(\\"|')/;
+  const value = inTable && listStart.test(field) ? unwrapped(field) : field;
+  const items =
+    turns > 1 && value.startsWith("[") ? itemsOf(value) : [...Array(turns - 1).fill("null"), value];
+  if (items.length !== turns) {
+    throw new InputError(
+      `"${key}" lists ${count(items.length, "answer")} for ${turns} turns. Give one for each turn, and "" for a turn without one`,
+    );
+  }
   // SVAMP, and pandas in any column with a gap, write the whole number 19 as 19.0.
-  const field = (fields.get(key) ?? "null").replace(/^(-?\d+)\.0$/, "$1");
-  // Only a list of strings: a cell such as [1, 2] is itself an answer.
-  const value = inTable && /^"\[\s*(\\"|')/.test(field) ? unwrapped(field) : field;
-  return listIn(value, key) ?? [textIn(value, key)];
+  return items.map((item) => listIn(item, key) ?? [textIn(item.replace(/^(-?\d+)\.0$/, "$1"), key)]);
 }

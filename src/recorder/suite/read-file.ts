@@ -7,6 +7,7 @@ import type { Row, SuiteProblems } from "./row.js";
 import { tableRows } from "./table.js";
 
 export interface DataFile {
+  path: string;
   rows: Row[];
   /** The user's names for columns, and in a table without a header those that position implies. */
   columns: Columns;
@@ -19,10 +20,11 @@ export async function readDataFile(
   problems: SuiteProblems,
 ): Promise<DataFile> {
   const { columns = {}, sheet, header = true } = options;
-  if (format === "parquet") return { rows: await (await import("./parquet.js")).parquetRows(path), columns };
+  if (format === "parquet")
+    return { path, rows: await (await import("./parquet.js")).parquetRows(path), columns };
   if (format === "jsonl" || format === "json") {
     const rows = await (format === "jsonl" ? jsonlRows : documentRows)(path, problems);
-    return { rows: unwrapRows(path, rows, columns, problems), columns };
+    return { path, rows: unwrapRows(path, rows, columns, problems), columns };
   }
   const table =
     format === "csv"
@@ -34,6 +36,6 @@ export async function readDataFile(
           problems,
         );
   return header
-    ? { rows: tableRows(table, options, problems), columns }
-    : headerlessRows(table, columns, problems);
+    ? { path, rows: tableRows(table, options, problems), columns }
+    : { path, ...headerlessRows(table, columns, problems) };
 }
