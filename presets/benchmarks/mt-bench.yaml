@@ -10,6 +10,7 @@ references:
   path: [choices, 0, turns]
 # The references are for the referee. Leaving out the check "answer" keeps rules from matching them.
 check_type: [tool_calls]
+rubric: mt-bench
 
 files:
   fastchat/llm_judge/data/mt_bench/question.jsonl: 464e2c22f7a021a0f9a584d232338a9a17c40066

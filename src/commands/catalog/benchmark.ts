@@ -20,6 +20,8 @@ export interface Benchmark extends HostedSet {
   references?: { file: string; path: (string | number)[] };
   /** The label `check_type` of every case. */
   check_type?: string[];
+  /** The rubric that `judge` uses for this suite, unless the user names one. */
+  rubric?: string;
 }
 
 export function readBenchmark(name: string): Benchmark {

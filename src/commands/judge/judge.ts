@@ -15,7 +15,7 @@ import type { Question } from "../../scorer/opinions/referee/verdict.js";
 import { isOk, type Recording, type Sample } from "../../scorer/samples/sample.js";
 import { openTraces } from "../catalog/open.js";
 import { promptWriter, type Subjects } from "./prompt.js";
-import { loadRubric, type Rubric } from "./rubric.js";
+import { DEFAULT_RUBRIC, defaultRubricOf, loadRubric, type Rubric } from "./rubric.js";
 import { VerdictLog } from "./verdict-log.js";
 
 export interface JudgeOptions extends SendOptions {
@@ -38,7 +38,7 @@ export async function judge(
   options: JudgeOptions,
 ): Promise<Recorded & { firstPrompt?: string }> {
   const { mode, out = "traces", model } = options;
-  const rubric = await loadRubric(options.rubric ?? "quality", options.template);
+  const { name: fileRubric } = await loadRubric(options.rubric ?? DEFAULT_RUBRIC, options.template);
   const endpoint = await openEndpoint(options);
   const { sources, recordings } = await openTraces(inputs, {
     metrics: [],
@@ -49,45 +49,55 @@ export async function judge(
 
   const baseline = mode === "compare" ? (options.baseline ?? firstNamed(sources, recordings)) : undefined;
   const covered = recordings.filter(({ suite }) => options.covers?.(suite) ?? true);
-  const groups = toJudge(covered, baseline).filter(([sample]) => !sample?.facts.probe);
+  const mask = new Mask(await readNames(recordings));
+  const groups: { samples: Sample[]; rubric: Rubric; write: (subjects: Subjects) => string }[] = [];
+  for (const [name, ofRubric] of groupBy(covered, ({ suite }) => options.rubric ?? defaultRubricOf(suite))) {
+    const rubric = await loadRubric(name, options.template);
+    const write = promptWriter(rubric, mask);
+    for (const samples of toJudge(ofRubric, baseline))
+      if (!samples[0]?.facts.probe) groups.push({ samples, rubric, write });
+  }
   if (groups.length === 0) {
     throw new InputError(
       baseline
         ? `No answered case pairs with the baseline ${baseline}. Name the traces of a second vendor on the same suite.`
-        : "No sample has a reply to grade. Record again.",
+        : "No sample has a reply to grade. Check the path, or record again.",
     );
   }
   const contents = new Map<Sample, Content>();
-  for await (const [sample, content] of contentsOf(new Set(groups.flat()), options.judgedAnswerPath))
+  for await (const [sample, content] of contentsOf(
+    new Set(groups.flatMap(({ samples }) => samples)),
+    options.judgedAnswerPath,
+  ))
     contents.set(sample, content);
 
   // Equal replies share an id, and are judged once.
   const questions = new Map<string, Question>();
-  const subjectsById = new Map<string, Subjects>();
-  for (const group of groups) {
-    const subjects = group.map((sample) => contents.get(sample)) as Subjects;
-    const question = questionOf(group[0]?.case ?? "", subjects, rubric, baseline);
+  const prompts = new Map<string, () => string>();
+  for (const { samples, rubric, write } of groups) {
+    const subjects = samples.map((sample) => contents.get(sample)) as Subjects;
+    const question = questionOf(samples[0]?.case ?? "", subjects, rubric, baseline);
     const id = digest([rubric.digest, ...question.subjects].join(" "));
     questions.set(id, question);
-    subjectsById.set(id, subjects);
+    prompts.set(id, () => write(subjects));
   }
 
   const vendor = runName({ name: options.referee ?? model ?? endpoint.url.host, run: options.run });
-  const header = { kind: "referee" as const, vendor, model, suite: `${rubric.name}-${mode}` };
+  // Each trace names its own rubric. The file's name ignores the suites, so that a run with more suites resumes it.
+  const header = { kind: "referee" as const, vendor, model, suite: `${fileRubric}-${mode}` };
   const path = tracePath(refereeFolder(out), vendor, header.suite);
   const log = new VerdictLog(questions);
   await log.readEarlier(path, vendor, header.suite, options.redo);
 
-  const write = promptWriter(rubric, new Mask(await readNames(recordings)));
-  const [firstSubjects] = subjectsById.values();
-  const firstPrompt = firstSubjects && write(firstSubjects);
+  const [writeFirst] = prompts.values();
+  const firstPrompt = writeFirst?.();
   const cases = Array.from(
-    subjectsById,
-    ([id, subjects]): Case => ({
+    prompts,
+    ([id, write]): Case => ({
       labels: { id, judged: questions.get(id) },
       // Written when it is sent, since every prompt holds a whole conversation.
       get body() {
-        const content = log.earlierPrompts.get(id) ?? write(subjects);
+        const content = log.earlierPrompts.get(id) ?? write();
         return JSON.stringify({ messages: [{ role: "user", content }] });
       },
     }),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import Handlebars from "handlebars";
 import { InputError, messageOf } from "../../base/errors.js";
 import { digest } from "../../base/text.js";
@@ -20,7 +21,7 @@ export function promptWriter(rubric: Rubric, mask: Mask): (subjects: Subjects) =
       if (shown.every((reply) => prompt.includes(reply ?? ""))) return prompt;
       throw new Error(`it never shows ${values.compare ? "{{reply_a}} and {{reply_b}}" : "{{reply}}"}`);
     } catch (error) {
-      throw new InputError(`${path}: ${messageOf(error)}\nMend the template.`);
+      throw new InputError(`${path}: ${messageOf(error)}\nFix the template.`);
     }
   };
 }
@@ -31,7 +32,19 @@ function valuesOf(rubric: Rubric, [first, second]: Subjects, mask: Mask) {
   const block = (name: string, text: string) =>
     `<<<${name} ${boundary}\n${mask.apply(text)}\n>>>END OF ${name} ${boundary}`;
   const { include_question = true, include_reference = false, metrics } = rubric;
-  const turns = first.conversation.map((turn) =>
+  // In a live conversation each vendor has its own earlier replies, so these are shown with its last one.
+  const differsAt = first.conversation.findIndex(
+    (turn, at) => second && !isDeepStrictEqual(turn, second.conversation[at]),
+  );
+  const shared = differsAt < 0 ? first.conversation : first.conversation.slice(0, differsAt);
+  const replyOf = ({ conversation, reply }: Content) =>
+    differsAt < 0
+      ? spoken(reply)
+      : [
+          ...conversation.slice(differsAt).map((turn) => `[earlier ${turn.role} message]\n${spoken(turn)}`),
+          `[the reply to judge]\n${spoken(reply)}`,
+        ].join("\n\n");
+  const turns = shared.map((turn) =>
     block(`${turn.role.replace(/\W/g, "").toUpperCase()} MESSAGE`, spoken(turn)),
   );
   // Not valid JSON, so that a referee that echoes the form gives no verdict by it.
@@ -49,8 +62,8 @@ function valuesOf(rubric: Rubric, [first, second]: Subjects, mask: Mask) {
       ? first.references.map((reference) => block("REFERENCE", reference)).join("\n")
       : "",
     reply: block("REPLY", spoken(first.reply)),
-    reply_a: second && block("REPLY A", spoken(first.reply)),
-    reply_b: second && block("REPLY B", spoken(second.reply)),
+    reply_a: second && block("REPLY A", replyOf(first)),
+    reply_b: second && block("REPLY B", replyOf(second)),
     verdict_form: second ? '{"winner": "A" or "B" or "tie"}' : `{"scores": {${scores}}}`,
   };
 }

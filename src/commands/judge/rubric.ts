@@ -6,8 +6,15 @@ import { canonical } from "../../base/json.js";
 import { packageFile } from "../../base/package.js";
 import { digest } from "../../base/text.js";
 import { readYaml } from "../../base/yaml-file.js";
+import { readBenchmark } from "../catalog/benchmark.js";
+import { BENCHMARKS } from "../catalog/catalog.js";
 
-export const RUBRICS = ["quality", "correctness", "dialogue", "tool-use"];
+export const RUBRICS = ["quality", "correctness", "dialogue", "tool-use", "mt-bench"];
+export const DEFAULT_RUBRIC = "quality";
+
+/** The rubric for a suite when the user names none. A preset benchmark may have its own. */
+export const defaultRubricOf = (suite: string) =>
+  (BENCHMARKS.includes(suite) && readBenchmark(suite).rubric) || DEFAULT_RUBRIC;
 
 /** See schemas/rubric.schema.json. */
 interface RubricFile {
@@ -24,7 +31,7 @@ interface RubricFile {
 
 export interface Rubric extends Omit<RubricFile, "template"> {
   template: { path: string; text: string };
-  /** Changes with anything that the referee is told. */
+  /** A hash of the rubric and the template, so that a change to either is judged again. */
   digest: string;
 }
 
@@ -42,7 +49,7 @@ export async function loadRubric(nameOrPath: string, templatePath?: string): Pro
   if (rubric.scale.min >= rubric.scale.max) throw errorAt(["scale", "max"], "must be above min. Raise it.");
   const names = rubric.metrics.map(({ name }) => name);
   const clash = names.findIndex((name, i) => names.indexOf(name) < i || name === "win_rate");
-  if (clash >= 0) throw errorAt(["metrics", clash, "name"], "is taken. Choose another.");
+  if (clash >= 0) throw errorAt(["metrics", clash, "name"], "is already in use. Choose another name.");
 
   const path =
     templatePath ?? (own ? resolve(dirname(file), own) : packageFile("templates/referee/prompt.hbs"));

@@ -7,7 +7,7 @@ import type { SendOptions } from "../../recorder/record/options.js";
 import { earlierTraces, isFinal } from "../../recorder/record/resume.js";
 import { type Question, readVerdict } from "../../scorer/opinions/referee/verdict.js";
 
-/** Follows whether the referee's answers to some questions, by their ids, hold verdicts that can be read. */
+/** Tracks which of the referee's answers hold a verdict that can be read. */
 export class VerdictLog {
   /** The prompts of answers from before. They stay as they were, though the names to mask may have changed. */
   readonly earlierPrompts = new Map<string, string>();
@@ -31,7 +31,7 @@ export class VerdictLog {
     }
   }
 
-  /** Notes an answer. While no verdict has been read, it says what is wrong with this one. */
+  /** Notes an answer. Until the first verdict is read, it returns what is wrong with the answer. */
   see(trace: Trace): string | undefined {
     const reply = decodeReply(trace);
     const question = this.questions.get(trace.case.id);
