@@ -82,7 +82,7 @@ describe("a conversation", () => {
 
   test.each([
     [{ conversations: [said("human", "Hi"), said("observation", "{}")] }, /:1: turn 2 is not a text from/],
-    [{ conversations: [said("gpt", "Hi")] }, /:1: no last question is from "human"/],
+    [{ conversations: [said("gpt", "Hi")] }, /:1: the conversation has no question from "human"/],
     [{ conversations: [] }, /:1: "conversations" is empty/],
     [{ context: ["Hi", "Ho"], target: "x" }, /:1: "context" must be questions and replies in turn/],
     [[{ context: "Hi" }, { context: "Ho", target: "x" }], /:1: "context" must be .* none empty/],

@@ -4,7 +4,7 @@ import { keysOf, type Layout, listKeys, PARTS, type Part } from "./columns.js";
 import type { Question } from "./questions.js";
 import { passedKeys } from "./request.js";
 
-/** The parts that are sent only if a template shows them. */
+/** With a template, these parts are sent only if it shows them. */
 const WORDED: Part[] = ["messages", "question", "input", "context", "choices"];
 
 /** `inTemplate` holds the columns that the prompt template read, if there is one. */

@@ -15,7 +15,7 @@ export interface Columns {
 }
 type Role = keyof Columns;
 
-/** In order of preference, and spelled as `fold` leaves them. */
+/** The names of each role, in order of preference, and spelled as `fold` leaves them. */
 const USUAL_NAMES: Record<Role, string[]> = {
   question: [
     "question",
@@ -108,7 +108,7 @@ export function layoutOf(keys: string[], columns: Columns): Layout {
     [layout.question, layout.context] = [layout.context, undefined];
   }
   if (!isRequest && !layout.choices && !columns.choices) layout.lettered = choiceColumns(free);
-  // These names mean a reference only in such company. Elsewhere they may hold some model's reply.
+  // These names mean a reference only beside an instruction or choices. Elsewhere they may hold some model's reply.
   const isTask = /^(instruction|input)$/.test(fold(layout.question ?? ""));
   const hasChoices = keysOf(layout, "choices").length > 0;
   if (!columns.reference)

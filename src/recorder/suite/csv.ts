@@ -19,7 +19,7 @@ const SEPARATORS = [",", ";", "\t", "|"];
 /** The filled rows of a CSV or TSV file. */
 export async function readCsv(path: string, options: DatasetOptions): Promise<Cells[]> {
   const whole = decodeText(path, await readTable(path));
-  // Excel's hint. Its line stays, blank, so that the others keep their numbers.
+  // Excel may name the separator on the first line. That line stays, blank, so that the others keep their numbers.
   const [hint = "", hinted] = /^"?sep=(.)"?(?=\n)/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
   const separator = hinted ?? separatorOf(path, text.slice(0, MiB), options);
@@ -30,7 +30,7 @@ export async function readCsv(path: string, options: DatasetOptions): Promise<Ce
   return rows;
 }
 
-/** Outside quotes, which open only at the start of a cell. */
+/** Counts the separators outside quotes. A quote opens only at the start of a cell. */
 function separatorsIn(text: string, separator: string): number {
   let [found, isQuoted, mayOpen] = [0, false, true];
   for (const character of text) {
@@ -55,7 +55,7 @@ function separatorOf(path: string, text: string, { columns = {}, header = true }
   return best && (header || best.known > 0) ? best.separator : usual;
 }
 
-/** Ranks as a header does. `known` is the number of rows that have the usual width, if that is above one cell. */
+/** Scores a table without a header in the same form as a header. `known` is the number of rows that have the usual width, if that is above one cell. */
 function evenness(rows: Cells[]) {
   const width = mostFrequent(rows.map(({ cells }) => cells.length)) ?? 0;
   return {
@@ -82,7 +82,7 @@ function split(
       relax_column_count: true,
       relax_quotes: true,
       on_record: (cells, info) => {
-        // Not counting the header.
+        // The header does not count as a row.
         requireTableWithin(path, { rows: info.records - 1 });
         const row = { place: `${path}:${line}`, cells: cells.map((cell) => cell.trim()) };
         if (isFilled(row)) rows.push(row);

@@ -1,4 +1,4 @@
-/** Readings of a dataset that are probably right, and that its author should still hear of. */
+/** Warns where a dataset was probably read correctly, but its author may have meant something else. */
 import { clip } from "../../base/text.js";
 import type { Case } from "./case.js";
 import { isWholeNumber } from "./choices.js";

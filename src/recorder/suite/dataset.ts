@@ -66,11 +66,11 @@ export async function casesFromDataset(
   if (format !== "folder") return { cases, notes };
   const subsets = unique(cases.flatMap(({ labels }) => labels.subset ?? []));
   const sizes = `${count(cases.length, "case")} in ${count(subsets.length, "subset")}, from ${count(files.length, "file")}`;
-  return { cases: inTurns(cases), notes: [sizes, ...notes] };
+  return { cases: interleaveSubsets(cases), notes: [sizes, ...notes] };
 }
 
-/** The first case of every subset, then the second: so that a limit takes from all alike. */
-function inTurns(cases: Case[]): Case[] {
+/** Orders the cases as the first of every subset, then the second, so that a limit takes from all subsets equally. */
+function interleaveSubsets(cases: Case[]): Case[] {
   return [...groupBy(cases, ({ labels }) => labels.subset).values()]
     .flatMap((group) => group.map((testCase, turn) => ({ testCase, turn })))
     .sort((a, b) => a.turn - b.turn)

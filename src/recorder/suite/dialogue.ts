@@ -44,7 +44,7 @@ export function dialogueOf(row: Row, layout: Layout): Dialogue {
     if (isShareGpt) return fromShareGpt(value, isWhole);
     return (layout.messages || isWhole ? undefined : splitAnswer(value)) ?? { messages: value };
   }
-  // Checked only when it is sent, as a request that must be refused may be as wrong as it likes.
+  // The messages are checked later, because a request that must be refused may be wrong on purpose.
   if (layout.messages) return { messages: value };
   if (fold(key) === "turns" && /^"?\s*\[/.test(field)) return fromLiveTurns(unwrapped(field), key);
   const text = value.startsWith("[") ? value : textIn(value, key);
@@ -98,7 +98,7 @@ function fromShareGpt(list: string, isWhole: boolean): Dialogue {
   });
   const question = turns.findLastIndex(({ role }) => role === "user");
   if (!turns[question]?.content.trim())
-    throw new InputError('no last question is from "human". Add one, or remove the row');
+    throw new InputError('the conversation has no question from "human". Add one, or remove the row');
   if (isWhole) return { messages: JSON.stringify(turns) };
   const reply = turns.slice(question).find(({ role }) => role === "assistant")?.content;
   return { messages: JSON.stringify(turns.slice(0, question + 1)), reply };

@@ -16,7 +16,7 @@ const USUAL_SHOTS = 5;
 const SPLITS = ["dev", "train", "validation", "valid", "val"];
 
 export interface Examples {
-  /** Such as `mmlu (dev)`. */
+  /** The path and the split, such as `mmlu (dev)`. */
   source: string;
   of(question: Question): Question[];
 }

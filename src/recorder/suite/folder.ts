@@ -12,8 +12,8 @@ import { recognise } from "./recognise.js";
 import type { SuiteProblems } from "./row.js";
 
 const EXTENSION = /\.(jsonl?|ndjson|[ct]sv|xls[xm]|parquet)(\.gz)?$/i;
-/** Hidden files, Excel's lock files and what an archive from a Mac adds. */
-const PASSED_OVER = /^(\.|~\$|__MACOSX$|node_modules$)/;
+/** Matches hidden files, Excel's lock files, and the folder that an archive from a Mac adds. */
+const SKIPPED = /^(\.|~\$|__MACOSX$|node_modules$)/;
 const SHARD = /-\d{5}-of-\d{5}(-[\da-f]+)?$/;
 const SPLIT =
   /(?:^|[_.-])(test|val|valid|validation|dev|train)$|^(test|val|valid|validation|dev|train)[_.-]/i;
@@ -35,7 +35,7 @@ export function subsetAndSplit(name: string): Omit<FolderEntry, "path"> {
 
 export function datasetsIn(folder: string): FolderEntry[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((name) => EXTENSION.test(name) && !name.split(sep).some((step) => PASSED_OVER.test(step)))
+    .filter((name) => EXTENSION.test(name) && !name.split(sep).some((step) => SKIPPED.test(step)))
     .sort(naturalOrder)
     .map((name) => ({ path: join(folder, name), ...subsetAndSplit(name) }))
     .filter(({ path }) => statSync(path).isFile());
@@ -69,13 +69,13 @@ export async function readFolder(
     }
     const { rows, columns } = await readDataFile(path, await recognise(path), options, problems);
     const { question, messages } = layoutOf([...(rows[0]?.fields.keys() ?? [])], columns);
-    // Such as C-Eval's subject_mapping.json.
+    // A folder may hold a file of settings, such as C-Eval's subject_mapping.json.
     const isSettings = /\.json$/i.test(path) && rows.length === 1 && !question && !messages;
     if (isSettings || rows.length === 0) {
       problems.warn(folder, `${relative(folder, path)} is left out, as it holds no questions`);
       continue;
     }
-    // The shards of a subset count on from one another.
+    // The rows of a subset's shards are numbered as if they were one file.
     const before = rowsBefore.get(subset) ?? 0;
     rowsBefore.set(subset, before + (rows.at(-1)?.number ?? 0));
     files.push({ path, columns, rows: rows.map((row) => ({ ...row, number: before + row.number, subset })) });

@@ -74,7 +74,7 @@ function* layoutWarnings(question: Question, { labels }: Case): Generator<string
   const hasReference = [answers, ...laterAnswers].flat().length > 0;
   if (!hasReference && !isLabelled && (layout.reference || !layout.messages)) {
     const advice = layout.reference ? "" : `. If a column holds one, name it with ${howToName("reference")}`;
-    yield `no reference answer, so the reply is recorded but not marked${advice}`;
+    yield `no reference answer, so the reply is recorded but not graded${advice}`;
   }
   if (endsWithAnswer(row, layout))
     yield `the assistant's last message is sent too, because ${listKeys(requestFieldsOf(row))} makes the row a request. If that message is the right answer, move it to "reference". If it should be sent, add "continue": true`;

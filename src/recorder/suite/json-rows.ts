@@ -45,9 +45,7 @@ function rowOf(text: string, place: string, number: number, problems: SuiteProbl
   return problems.attempt(place, () => {
     const value = tryParse(text);
     if (value === undefined)
-      throw new InputError(
-        text.includes("}\r{") ? CR_ALONE : "the line is not valid JSON. Mend or remove it",
-      );
+      throw new InputError(text.includes("}\r{") ? CR_ALONE : "the line is not valid JSON. Fix or remove it");
     const isTurns = isTurnList(value);
     if (!isObject(value) && !isTurns)
       throw new InputError('the row is not a JSON object. Write it as {"question": …}');

@@ -1,4 +1,4 @@
-/** A user's Handlebars template, which words a row as its benchmark does. */
+/** A user's Handlebars template, which turns a row into a prompt. */
 import Handlebars from "handlebars";
 import { perObject } from "../../base/collections.js";
 import { InputError, messageOf } from "../../base/errors.js";
@@ -46,7 +46,7 @@ export async function loadPromptTemplate(textOrPath: string): Promise<PromptTemp
     } catch (error) {
       if (error instanceof InputError) throw error;
       throw new SuiteError(
-        `${name}, at ${question.row.place}: ${oneLine(messageOf(error))}. Mend the template.`,
+        `${name}, at ${question.row.place}: ${oneLine(messageOf(error))}. Fix the template.`,
       );
     }
   };

@@ -4,7 +4,7 @@ import { count } from "../../base/text.js";
 
 /** A record of a file, whichever format carried it. */
 export interface Row {
-  /** Such as `questions.csv:7`. */
+  /** The file and line, such as `questions.csv:7`. */
   place: string;
   /** The case's id where the row gives none. */
   number: number;
@@ -15,7 +15,7 @@ export interface Row {
   subset?: string;
 }
 
-/** A fault that every row would meet alike, and that is therefore told once. */
+/** An error that would be the same for every row, and so is reported once. */
 export class SuiteError extends InputError {}
 
 const LISTED = 10;
@@ -36,13 +36,13 @@ export class SuiteProblems {
     if (times === 0 || place !== first) this.warnings.set(message, { first, times: times + 1 });
   }
 
-  /** The result of `read`; or nothing, with its `InputError` noted against the place. */
+  /** Returns the result of `read` in a list. If it throws an `InputError`, notes that and returns an empty list. */
   attempt<T>(place: string, read: () => T): T[] {
     try {
       return [read()];
     } catch (error) {
       if (!(error instanceof InputError) || error instanceof SuiteError) throw error;
-      this.add(place, error.message.includes(". ") ? error.message : `${error.message}. Mend the row`);
+      this.add(place, error.message.includes(". ") ? error.message : `${error.message}. Fix the row`);
       return [];
     }
   }

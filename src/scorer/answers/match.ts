@@ -28,7 +28,7 @@ export function matchAnswer(answer: string, references: string[], isCut = false)
   return { correct: shown?.correct ?? false, extracted };
 }
 
-/** From a reference that is met or missed, to one that nobody would write again word for word. */
+/** How exactly a right answer repeats the reference: from always (`exact`) to never (`prose`). */
 export type ReferenceKind = "exact" | "phrase" | "sentence" | "prose";
 
 export function referenceKind(reference: string): ReferenceKind {

@@ -14,7 +14,7 @@ export interface FoldedPanel {
   definitions: Graded[];
 }
 
-/** The `ok` samples of paired cases, each with the baseline's that a referee sets it against. */
+/** The `ok` samples of paired cases, each with the baseline's sample that a referee compares it with. */
 export function matchups(vendor: Recording, baseline: Recording): { sample: Sample; other: Sample }[] {
   return pairCases(vendor.samples, baseline.samples).pairs.flatMap((pair) =>
     pair.vendor.filter(isOk).flatMap((sample) => {

@@ -7,10 +7,10 @@ import type { Scan } from "../../samples/scan.js";
 import { digestsOf } from "../content.js";
 import { type Question, type RefereeVerdict, readVerdict } from "./verdict.js";
 
-/** All that one referee said by one rubric in one mode. */
+/** One referee's verdicts by one rubric in one mode. */
 export interface Panel extends Pick<Question, "mode" | "rubric"> {
   referee: string;
-  /** By `subjects`, joined with a space. */
+  /** The key is the question's `subjects`, joined with a space. */
   verdicts: Map<string, RefereeVerdict>;
   /** The vendors that replies were compared against, each with the time when it last was. */
   baselines: Map<string, string>;
