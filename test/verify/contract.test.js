@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { inMessages, refusing, without } from "../../scripts/scripted/bug-parts.mjs";
 import { BUGS } from "../../scripts/scripted/bugs.mjs";
+import { sum } from "../../src/base/collections.js";
 import { score } from "../../src/index.js";
 import { FAULTS } from "../../src/scorer/faults/index.js";
-import { ROOT, read } from "../support/index.js";
+import { ROOT, read, readJsonl } from "../support/index.js";
 import { refusal } from "../support/vendor.js";
-import { recorded, verified } from "./support.js";
+import { featuresChangedBy, recorded, verified } from "./support.js";
 
 describe.each(["openai", "anthropic", "responses"])("through the API %s", (api) => {
   test.each([false, true])("a correct vendor passes with no defect (streamed: %s)", async (stream) => {
@@ -15,9 +16,16 @@ describe.each(["openai", "anthropic", "responses"])("through the API %s", (api) 
   });
 });
 
+test("two loops cost under 400,000 prompt tokens", async () => {
+  const traces = readJsonl(await recorded({}));
+  const counts = traces.map(({ response }) => Number(/"prompt_tokens":(\d+)/.exec(response.body)?.[1] ?? 0));
+  expect(2 * sum(counts)).toSatisfy((tokens) => tokens > 100_000 && tokens < 400_000);
+});
+
 test.each(Object.entries(BUGS))("a vendor with the bug %s does not pass, and is told so", async (id, bug) => {
   const { api, models: [model] = ["m"] } = bug;
-  const { verdict, causes } = await verified(bug, { api, model, loops: id === "seed_ignored" ? 2 : 1 });
+  const only = await featuresChangedBy(bug, { api, model });
+  const { verdict, causes } = await verified(bug, { api, model, only, loops: id === "seed_ignored" ? 2 : 1 });
   expect(["fail", "warn"]).toContain(verdict);
   expect(causes[0]).toBe(id);
 });

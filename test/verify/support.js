@@ -1,7 +1,7 @@
 import { respond } from "../../scripts/scripted/vendor.mjs";
 import { APIS } from "../../src/formats/wire/apis.js";
 import { record, score } from "../../src/index.js";
-import { folder } from "../support/index.js";
+import { folder, readJsonl } from "../support/index.js";
 import { vendor } from "../support/vendor.js";
 
 /** Serves the scripted vendor until the test ends. `respond` says what a bug may hold. */
@@ -13,6 +13,18 @@ export async function recorded(bug, options) {
   return (
     await record("contract", { baseUrl, model: "m", vendor: "acme", out: folder(), retries: 0, ...options })
   ).path;
+}
+
+const correctTraces = {};
+
+/** The features in which a bug changes any response. The others would only repeat the correct vendor's run. */
+export async function featuresChangedBy(bug, { api = "openai", model = "m" }) {
+  const key = `${api} ${model}`;
+  correctTraces[key] ??= readJsonl(await recorded({}, { api, model }));
+  const changed = correctTraces[key].filter(
+    ({ request, response }) => respond(APIS, bug, request).body !== response.body,
+  );
+  return [...new Set(changed.map((trace) => trace.case.feature))];
 }
 
 export async function verified(bug, { require, ...options } = {}) {
