@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { folder, jsonl, run, start } from "../support/index.js";
+import { folder, jsonl, lacks, run, shared, start } from "../support/index.js";
 import { scorePaths } from "../support/scoring.js";
 import { call, completion, delta, streamed, tool, WEATHER } from "../support/traces.js";
 import { vendor } from "../support/vendor.js";
@@ -37,6 +37,27 @@ describe("LiteLLM", () => {
   });
   const failure = (information) =>
     payload({ status: "failure", response: {}, error_str: "No.", error_information: information });
+  const unreachable = (error_message) =>
+    failure({ error_class: "APIConnectionError", llm_provider: "acme", error_message });
+  /** LiteLLM logs a stream as one reply that has the finish "stop". */
+  const stream = (reply, settings) => {
+    const response = { ...answer(reply), usage: { prompt_tokens: 9, completion_tokens: 20 } };
+    response.choices[0].finish_reason = "stop";
+    const usual = { stream: true, stream_options: { include_usage: true }, tools: [WEATHER] };
+    return payload({ api_base: CHAT_URL, response, model_parameters: { ...usual, ...settings } });
+  };
+  const THOUGHT = {
+    model_parameters: { reasoning_effort: "none" },
+    response: answer({ content: "Fine.", reasoning_content: "Hm." }),
+  };
+  const HALF_A_CALL = { tool_calls: [call('{"city":"Os')] };
+  const INCOMPLETE = {
+    ...RESPONSE,
+    status: "incomplete",
+    incomplete_details: { reason: "max_output_tokens" },
+  };
+  const translated = (model_parameters, response, messages = "Hi") =>
+    payload({ call_type: "aresponses", messages, model_parameters, response });
   const two = [payload(), payload({ model_parameters: { tools: [WEATHER] }, response: CALL })];
   const native = { name: "get_weather", input_schema: WEATHER.function.parameters };
 
@@ -67,6 +88,29 @@ describe("LiteLLM", () => {
       payload({ model_parameters: { tools: [native], tool_choice: { type: "any" } }, response: CALL }),
       "ok",
     ],
+    ["a streamed call", stream({ tool_calls: [call({ city: "Oslo" })] }), "ok"],
+    ["a stream that reached its token limit", stream(HALF_A_CALL, { max_tokens: 20 }), "ok budget_spent"],
+    ["a stream far below its token limit", stream(HALF_A_CALL, { max_tokens: 900 }), "ok truncated_args"],
+    ["a stream with log-probabilities", stream("Fine.", { logprobs: true }), "ok"],
+    ["a stream with estimated usage", stream("Fine.", { max_tokens: 5, stream_options: undefined }), "ok"],
+    ["Responses with its tools in chat form", translated({ tools: [WEATHER] }, CALL), "ok"],
+    [
+      "Responses with its token limit in chat form",
+      translated({ max_tokens: 5 }, { choices: [{ message: { content: "1 2" }, finish_reason: "length" }] }),
+      "ok",
+    ],
+    [
+      "a thinking switch that LiteLLM translates",
+      payload({ ...THOUGHT, api_base: CHAT_URL, model_parameters: { thinking: { type: "disabled" } } }),
+      "ok",
+    ],
+    ["an effort that LiteLLM translates", payload(THOUGHT), "ok"],
+    [
+      "an effort that LiteLLM forwards",
+      payload({ ...THOUGHT, api_base: CHAT_URL }),
+      "ok thinking_switch_ignored",
+    ],
+    ["a refused connection", unreachable("Connection refused"), "error request_failed"],
     ["a provider's refusal", failure({ error_code: "400", llm_provider: "acme" }), "rejected request_failed"],
     ["a time-out", failure({ error_class: "Timeout", llm_provider: "acme" }), "error request_failed"],
   ])("%s is judged", async (_, row, sample) => {
@@ -82,13 +126,50 @@ describe("LiteLLM", () => {
     ["the tools are not logged", payload({ response: CALL })],
     ["from its cache", payload({ cache_hit: true })],
     ["rewrote the tools", payload({ model_parameters: { tools: [{ function_declarations: [] }] } })],
-    ["not shown to be the provider's", failure({ error_code: "401", llm_provider: "" })],
+    ["LiteLLM's own", failure({ error_code: "401", llm_provider: "" })],
+    ["LiteLLM's own", { ...failure({ error_code: "500", llm_provider: "acme" }), api_base: "" }],
+    ["LiteLLM's own", failure({ error_code: "200", llm_provider: "acme" })],
+    ["LiteLLM's own", unreachable("litellm.APIConnectionError: 'int' object is not iterable")],
+    ["the token limit is not logged", payload({ call_type: "aresponses", response: INCOMPLETE })],
+    ["merged the choices", stream("Fine.Fine.", { n: 2 })],
+    ["why a stream ended", stream(HALF_A_CALL, { max_tokens: 20, stream_options: undefined })],
+    [
+      "why a stream ended",
+      stream({ reasoning_content: "Hm" }, { max_tokens: 20, stream_options: undefined }),
+    ],
     ["the client ended", failure({ error_code: "499" })],
   ])("passed over: %s", async (reason, row) => {
     expect(await scoreFiles({ "log.jsonl": [row, payload()] })).toMatchObject({
       samples: ["ok"],
       warnings: [expect.stringContaining(reason)],
     });
+  });
+
+  test.skipIf(lacks.shared)("a real log shows the defects that were on the wire, and no others", async () => {
+    const { verdicts, vendors } = await scorePaths([shared("litellm/payloads.jsonl")]);
+    const failing = verdicts.filter(({ faults }) => faults.length > 0);
+    expect([verdicts.length, Object.keys(vendors)]).toEqual([10, ["127.0.0.1:9001"]]);
+    expect(Object.fromEntries(failing.map(({ line, faults }) => [line, faults[0].id]))).toEqual({
+      3: "markup_in_content",
+      4: "truncated_args",
+      5: "request_failed",
+      6: "request_failed",
+    });
+  });
+
+  test("a translated Responses call is a chat request, whichever form its conversation has", async () => {
+    const turns = [
+      { role: "assistant", tool_calls: [call("{}", "f", "c")] },
+      { role: "tool", tool_call_id: "c", content: "Sun" },
+    ];
+    const items = [
+      { type: "function_call", call_id: "c", name: "f", arguments: "{}" },
+      { type: "function_call_output", call_id: "c", output: "Sun" },
+    ];
+    for (const logged of [turns, items]) {
+      const { bodies } = await suiteOf({ "log.jsonl": [translated({ max_tokens: 5 }, answer(), logged)] });
+      expect(JSON.parse(bodies[0])).toEqual({ messages: turns, max_tokens: 5 });
+    }
   });
 
   test("a Messages request gets its system prompt back", async () => {

@@ -1,7 +1,10 @@
+import { isSuccess } from "../../base/http-status.js";
 import { asNumber, asObject, asString, type JsonObject } from "../../base/json.js";
 import { membersOf } from "../../base/json-text.js";
 import type { ApiName } from "../trace/format.js";
-import { requestFromParts } from "../wire/gateway-request.js";
+import { apiAt } from "../wire/apis.js";
+import { restoreReply } from "../wire/gateway-reply.js";
+import { requestFromParts, unconfirmedFields } from "../wire/gateway-request.js";
 import { headersIn } from "./http-body.js";
 import type { Importer } from "./importer.js";
 import { firstFields, type LogRow, readJsonLog } from "./json-log.js";
@@ -46,37 +49,55 @@ function exchangeOf({ row, text }: LogRow): LoggedExchange | { passedOver: strin
   if (!settings.includes('"tools":') && fields.get("response")?.includes('"tool_calls":[{'))
     return { passedOver: "the tools are not logged" };
 
+  const isForwarded =
+    request.format === "openai" &&
+    (apiAt(String(row.api_base)) === "openai" || /openai|azure/.test(String(row.custom_llm_provider)));
   const start = asNumber(row.startTime);
   const end = asNumber(row.endTime);
   return {
-    format,
+    ...request,
     url: asString(row.api_base),
     vendor: asString(row.custom_llm_provider),
     headers: headersIn(asObject(row.model_parameters).extra_headers),
     context: asObject(row.model_parameters),
-    text: request,
     isRewritten: true,
+    unconfirmed: unconfirmedFields(isForwarded),
     started_at: start ? (new Date(start * 1000).toJSON() ?? undefined) : undefined,
     timing: { total_ms: start && end ? Math.round((end - start) * 1000) : undefined },
-    ...(row.status === "failure" ? failureOf(row) : replyOf(row, fields.get("response"))),
+    ...(row.status === "failure" ? failureOf(row) : replyOf(row, isForwarded, fields.get("response"))),
   };
 }
 
-function replyOf({ cache_hit }: JsonObject, text: string | undefined): LoggedReply {
-  if (cache_hit === true) return { unjudged: "LiteLLM answered from its cache" };
+function replyOf(row: JsonObject, isForwarded: boolean, text: string | undefined): LoggedReply {
+  if (row.cache_hit === true) return { unjudged: "LiteLLM answered from its cache" };
   if (ALTERED.test(text ?? "")) return { unjudged: "LiteLLM redacted or shortened the reply" };
-  return rewrittenReply(text, 200);
+  const logged = rewrittenReply(text, 200);
+  if (!logged.response) return logged;
+  const restored = restoreReply(
+    logged.response.body,
+    { stream: row.stream, ...asObject(row.model_parameters) },
+    isForwarded,
+  );
+  return "body" in restored ? { ...logged, response: { ...logged.response, ...restored } } : restored;
 }
 
-function failureOf({ error_information, error_str }: JsonObject): LoggedReply {
+/** LiteLLM also reports its own exceptions as `APIConnectionError`, so the message must speak of a connection. */
+const CONNECTION_FAILURE =
+  /\b(dis)?connect(ed|ion)?\b|\b(reset|refused|closed|resolve|incomplete|timed out)\b/i;
+const OWN_FAILURE = { unjudged: "the failure may be LiteLLM's own" };
+
+function failureOf({ error_information, error_str, api_base }: JsonObject): LoggedReply {
   const { error_code, error_class, error_message, llm_provider } = asObject(error_information);
   const status = statusOf(error_code);
   const message = asString(error_message) || asString(error_str) || "the request failed";
-  // The gateway's own refusals, for a key, a budget or a guardrail, name no provider.
-  if (status !== CLIENT_CLOSED && /^(litellm.*)?$/.test(asString(llm_provider) ?? ""))
-    return { unjudged: "the failure is not shown to be the provider's" };
-  // LiteLLM gives these two a status of its own making.
+  if (status === CLIENT_CLOSED) return rewrittenReply(undefined, status);
+  // The address is logged once the request is sent. A refusal for a key, a budget or a guardrail names no provider.
+  if (!api_base || /^(litellm.*)?$/.test(asString(llm_provider) ?? "")) return OWN_FAILURE;
+  // LiteLLM invents a status for these two.
   if (error_class === "Timeout") return { error: { kind: "timeout", message } };
-  if (error_class === "APIConnectionError") return { error: { kind: "connection", message } };
+  if (error_class === "APIConnectionError")
+    return CONNECTION_FAILURE.test(message) ? { error: { kind: "connection", message } } : OWN_FAILURE;
+  // The vendor answered, and LiteLLM could not read the answer.
+  if (status && isSuccess(status)) return OWN_FAILURE;
   return rewrittenReply(JSON.stringify({ error: { message } }), status);
 }

@@ -39,6 +39,8 @@ export interface LoggedExchange extends LoggedReply, Pick<Trace, "started_at" | 
   vendor?: string;
   /** Set where a program wrote the reply out again, and so may have assembled a stream. */
   isRewritten?: boolean;
+  /** The fields of the request that the vendor may not have received. A rewritten reply is judged without them. */
+  unconfirmed?: string[];
   /** Fields beside the request, which are searched for credentials to mask and never kept. */
   context?: JsonObject;
 }
@@ -105,7 +107,8 @@ function toTrace(
 
   const sent = { format, text: minify(text) };
   const isRewritten = exchange.isRewritten && response && isSuccess(response.status);
-  const request = isRewritten && !requestsOnly ? requestForReply(sent, response.body) : sent;
+  const request =
+    isRewritten && !requestsOnly ? requestForReply(sent, response.body, exchange.unconfirmed) : sent;
   const passedOver = !requestsOnly && whyUnjudged(exchange, request.format);
   if (passedOver) return { passedOver };
 

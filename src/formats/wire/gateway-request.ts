@@ -1,5 +1,6 @@
 /** Requests as gateways log them: in parts, and beside a reply that they have assembled or translated. */
 
+import { asArray, asObject, type Json } from "../../base/json.js";
 import { itemsOf, listText, type Members, membersOf, objectText } from "../../base/json-text.js";
 import { type ApiName, isEventStream } from "../trace/format.js";
 import { APIS } from "./apis.js";
@@ -8,7 +9,7 @@ import { isKnownField } from "./request-fields.js";
 
 interface Parts {
   model?: string;
-  /** JSON text, as are the settings. */
+  /** This and the settings are JSON text. */
   conversation: string;
   settings: string;
 }
@@ -18,21 +19,43 @@ interface Request {
   text: string;
 }
 
-/** A request's text from its parts. Nothing, if its tools are in a provider's form that no chat API has. */
+/** Puts a request together. Gives nothing if its tools are in a provider's form that no chat API has. */
 export function requestFromParts(
-  format: ApiName,
+  called: ApiName,
   { model, conversation, settings }: Parts,
-): string | undefined {
+): Request | undefined {
   const given = membersOf(settings);
+  const format = wasSentAsChat(called, given) ? "openai" : called;
   // The Python client sends the fields of `extra_body` beside the others.
   const known = [...given, ...membersOf(given.get("extra_body") ?? "")].filter(([key]) => isKnownField(key));
   const fields: Members = new Map([
     ["model", JSON.stringify(model ?? "")],
-    [format === "responses" ? "input" : "messages", conversation],
+    [
+      format === "responses" ? "input" : "messages",
+      format === called ? conversation : asChatMessages(called, conversation),
+    ],
     ...known,
   ]);
   if (format === "anthropic") moveSystemOut(fields);
-  return format !== "openai" || restoreChatSettings(fields) ? objectText(fields) : undefined;
+  return format !== "openai" || restoreChatSettings(fields)
+    ? { format, text: objectText(fields) }
+    : undefined;
+}
+
+/** LiteLLM translates a call of another API for a provider that has only chat completions, and logs the result. */
+function wasSentAsChat(called: ApiName, settings: Members): boolean {
+  const hasChatTools = itemsOf(settings.get("tools") ?? "").some((tool) => membersOf(tool).has("function"));
+  return (
+    hasChatTools ||
+    (called === "responses" && ["max_tokens", "response_format"].some((key) => settings.has(key)))
+  );
+}
+
+/** The conversation of a translated call may be logged in either form. */
+function asChatMessages(called: ApiName, conversation: string): string {
+  const logged: Json = JSON.parse(conversation);
+  if (asArray(logged).some((message) => asObject(message).tool_calls)) return conversation;
+  return JSON.stringify(APIS[called].toChat({ input: logged, messages: logged }).messages ?? null);
 }
 
 /** LiteLLM logs the `system` of a Messages request as its first message. */
@@ -71,13 +94,26 @@ function chatToolOf(tool: Members): string {
   return `{"type":"function","function":${objectText(kept.set("parameters", tool.get("input_schema") ?? "{}"))}}`;
 }
 
-/** The request that a rewritten reply can be held against: of the reply's API, and streamed only if the reply is. */
-export function requestForReply({ format, text }: Request, replyBody: string): Request {
+/**
+ * The fields that LiteLLM logs as its client gave them, but may change or drop before it sends them.
+ * `isForwarded` says that the provider speaks chat completions, and so gets the standard fields unchanged.
+ */
+export const unconfirmedFields = (isForwarded: boolean) => [
+  "thinking",
+  ...(isForwarded ? [] : ["reasoning_effort", "tool_choice", "parallel_tool_calls", "n", "logprobs"]),
+];
+
+/** Gives the request by which a rewritten reply is judged: in the reply's API, and streamed only if the reply is. */
+export function requestForReply(
+  { format, text }: Request,
+  replyBody: string,
+  unconfirmed: string[] = [],
+): Request {
   const isTranslated = format !== "openai" && apiOfReply(replyBody) === "openai";
   const fields = membersOf(isTranslated ? JSON.stringify(APIS[format].toChat(JSON.parse(text))) : text);
-  if (fields.get("stream") === "true" && !isEventStream(replyBody)) {
-    fields.delete("stream");
-    fields.delete("stream_options");
-  }
+  for (const key of unconfirmed) fields.delete(key);
+  // A program that assembles a stream usually drops its log-probabilities.
+  if (fields.get("stream") === "true" && !isEventStream(replyBody))
+    for (const key of ["stream", "stream_options", "logprobs", "top_logprobs"]) fields.delete(key);
   return { format: isTranslated ? "openai" : format, text: objectText(fields) };
 }
