@@ -26,7 +26,7 @@ export async function* measureLimits(cli, folder, isWanted) {
       // An input that was refused would be cheap, and prove nothing.
       const verdicts = join(out, "verdicts.jsonl");
       const said = result.stderr + (existsSync(verdicts) ? readFileSync(verdicts, "utf8") : "");
-      if (/limit of|skipped|passed over/.test(said)) throw new Error(`"${name}" is beyond a limit:\n${said}`);
+      if (/limit of|skipped/.test(said)) throw new Error(`"${name}" is beyond a limit:\n${said}`);
       for (const each of [path, out]) rmSync(each, { recursive: true, force: true });
       yield { name, ...result };
     }

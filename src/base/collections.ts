@@ -15,7 +15,7 @@ export function tally<T>(items: Iterable<T>): Map<T, number> {
   return counts;
 }
 
-/** Of equally frequent items, the first. */
+/** If several items are equally frequent, gives the first. */
 export function mostFrequent<T>(items: Iterable<T>): T | undefined {
   return [...tally(items)].sort(([, a], [, b]) => b - a)[0]?.[0];
 }
@@ -43,7 +43,7 @@ export function perObject<K extends object, V>(compute: (key: K) => V): (key: K)
   };
 }
 
-/** `perObject` for the lists that requests share. A short one is worked through faster than it is remembered. */
+/** `perObject` for the lists that requests share. A short list is faster to compute again than to look up. */
 export function perLongList<T, V>(compute: (list: T[]) => V): (list: T[]) => V {
   const remembered = perObject(compute);
   return (list) => (list.length > 4 ? remembered(list) : compute(list));

@@ -1,12 +1,12 @@
 /** Number formats, fixed so that a report is the same bytes in every locale. */
 
-/** Never rounds to none or to all: one failure in ten thousand is not 0.0%. */
+/** Never rounds to 0% or to 100%: one failure in ten thousand is not 0.0%. */
 export function percent(share: number): string {
   if (share > 0 && share < 0.0005) return "<0.1%";
   return share < 1 && share >= 0.9995 ? ">99.9%" : `${(100 * share).toFixed(1)}%`;
 }
 
-/** A metric's value, with the digits that it takes not to look equal to a threshold that it is not. */
+/** Formats a metric's value with enough digits to tell it from a threshold that is close to it. */
 export function metricPercent({ value, threshold }: { value: number | null; threshold?: number }): string {
   const share = value ?? 0;
   if (!threshold || threshold === 1 || share === threshold) return percent(share);
@@ -16,7 +16,7 @@ export function metricPercent({ value, threshold }: { value: number | null; thre
   return isTrue(1) ? percent(share) : `${(100 * share).toFixed([2, 3].find(isTrue) ?? 4)}%`;
 }
 
-/** For a threshold, which is shown as it was given. */
+/** Formats a threshold with the digits that the user gave. */
 export const exactPercent = (share: number) => `${Number((100 * share).toFixed(4))}%`;
 
 export const whole = (number: number) => String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ",");

@@ -3,7 +3,7 @@ import { LIMITS } from "./limits.js";
 
 export const TOO_MANY_VALUES = `larger than the limit of ${whole(LIMITS.jsonValues)} values, ${whole(LIMITS.jsonContainers)} objects and lists, or ${whole(LIMITS.jsonKeys)} irregular keys`;
 
-/** Tells before parsing, as `{},` takes 3 bytes in a file and 64 in memory. The text may be an event stream. */
+/** This is checked before parsing, since `{},` takes 3 bytes in a file and 64 in memory. The text may be an event stream. */
 export function hasTooManyValues(text: string | Buffer): boolean {
   if (text.length <= LIMITS.jsonContainers) return false;
   const shapes = new Shapes();
@@ -30,7 +30,7 @@ export function hasTooManyValues(text: string | Buffer): boolean {
   return containers + commas > LIMITS.jsonValues;
 }
 
-/** The keys of an object so far, which leads to a further shape for each key that has followed them. */
+/** A shape is the keys of an object so far. It maps each key that has followed them to the next shape. */
 type Shape = Map<string, Shape>;
 const MOST_SHAPES = 10_000;
 const MOST_BRANCHES = 1000;
@@ -52,7 +52,7 @@ class Shapes {
 
   /** `key` is as written, with its quotes. */
   add(key: string): void {
-    // A stream's "data:" stands in no object.
+    // A stream's "data:" is not inside any object.
     if (this.#open.length === 0) return;
     const shape = this.#open.pop();
     const hasRoom = shape && shape.size < MOST_BRANCHES && this.#known < MOST_SHAPES;

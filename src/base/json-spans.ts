@@ -6,7 +6,7 @@ interface ValueSpan extends Span {
   key?: Span;
 }
 
-/** The value at `path`. Of a repeated key the last counts, as in `JSON.parse`. */
+/** The value at `path`. If a key is repeated, the last one counts, as in `JSON.parse`. */
 export function spanAt(text: string, path: string[]): ValueSpan | undefined {
   let span: ValueSpan | undefined = { start: Math.max(0, text.search(/\S/)), end: text.trimEnd().length };
   for (const step of path) span = span && childrenOf(text, span).get(step);

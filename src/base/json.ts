@@ -8,7 +8,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-// Vendors send any shape at all. These read what is there and take the rest as absent.
+// Vendors send any shape at all. These read what is there and treat the rest as absent.
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
 export const asArray = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 export const asString = (value: unknown) => (typeof value === "string" ? value : undefined);

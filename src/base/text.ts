@@ -9,10 +9,10 @@ export interface Span {
 
 export const spanOf = (start: number, { length }: string): Span => ({ start, end: start + length });
 
-/** At most `length` UTF-16 units, never half a character. */
+/** Shortens a text to at most `length` UTF-16 units, and never splits a character. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
-  // Copied, since V8 would keep the whole text alive behind a slice of it.
+  // The text is copied, since V8 would keep the whole text alive behind a slice of it.
   return Buffer.from(`${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`).toString();
 }
 
@@ -27,14 +27,14 @@ export function around(text: string, index: number, length = 160): string {
   return clip(start ? `…${text.slice(start).replace(/^[\udc00-\udfff]/, "")}` : text, length);
 }
 
-/** Spells out whatever a terminal would obey or reorder by, and keeps line ends and tabs. */
+/** Escapes the characters that control a terminal or change the text's direction. Line ends and tabs are kept. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, (char) => {
     return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });
 }
 
-/** One word for a POSIX shell. */
+/** Quotes a text as one word for a POSIX shell. */
 export const shellQuoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 export function oneLine(text: string): string {
@@ -79,5 +79,5 @@ export function fileName(name: string): string {
   return safe === name ? name : `${safe}-${digest(name).slice(0, 6)}`;
 }
 
-/** A pattern that matches this very text. */
+/** A pattern that matches exactly this text. */
 export const regExpSource = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

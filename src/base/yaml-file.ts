@@ -13,7 +13,7 @@ export interface YamlFile<T> {
   errorAt(keys: KeyPath, message: string): InputError;
 }
 
-/** Reads YAML or JSON that a user wrote, and holds it against `schemas/<schema>.schema.json`. */
+/** Reads YAML or JSON that a user wrote, and validates it against `schemas/<schema>.schema.json`. */
 export async function readYaml<T>(path: string, schema: string): Promise<YamlFile<T>> {
   const lineCounter = new LineCounter();
   const document = parseDocument(await readText(path), { lineCounter, prettyErrors: false, merge: true });
@@ -22,7 +22,7 @@ export async function readYaml<T>(path: string, schema: string): Promise<YamlFil
     `${at(offsetOf(document, keys))}: ${keys.join(".") || "the file"} ${message}`;
 
   const [broken] = document.errors;
-  if (broken) throw new InputError(`${at(broken.pos[0])}: ${broken.message}. Mend the syntax there.`);
+  if (broken) throw new InputError(`${at(broken.pos[0])}: ${broken.message}. Fix the syntax there.`);
   const value = toValue(document, path);
 
   const errors = schemaErrors(schema, value);
@@ -36,7 +36,7 @@ function toValue(document: Document, path: string): unknown {
   try {
     return document.toJS();
   } catch (error) {
-    throw new InputError(`${path}: ${messageOf(error)}. Mend its aliases.`);
+    throw new InputError(`${path}: ${messageOf(error)}. Fix its aliases.`);
   }
 }
 

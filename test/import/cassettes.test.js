@@ -88,7 +88,7 @@ test("all three APIs are read, the rest is counted, and the key is masked", asyn
     "acme.test 20 error",
   ]);
   expect(scored.warnings).toEqual([
-    "c.yaml: passed over 4 entries: not a request of a chat API (1); the reply is not in the file (1); " +
+    "c.yaml: skipped 4 entries: not a request to a chat API (1); the reply is not in the file (1); " +
       "the reply cannot be unpacked (1); the file holds only part of the reply (1)",
   ]);
   expect(quoted(scored.verdicts)).toContain("Bad key [redacted]");

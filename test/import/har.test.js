@@ -91,13 +91,13 @@ test.each([
     "the request is larger than the limit of 250,000 messages, tools, calls and content blocks",
     entry({}, undefined, ask("Hi", { tools: Array(3e5).fill(0) })),
   ],
-  ["not a request of a chat API", { request: { url: CHAT_URL, method: "OPTIONS" } }],
-  ["not a request of a chat API", { request: { url: "https://acme.test/logo.png" } }],
-])("passed over: %s", async (reason, each) => {
+  ["not a request to a chat API", { request: { url: CHAT_URL, method: "OPTIONS" } }],
+  ["not a request to a chat API", { request: { url: "https://acme.test/logo.png" } }],
+])("skipped: %s", async (reason, each) => {
   expect(await scoreFiles({ "a.har": har(each, SOUND) })).toMatchObject({
     samples: ["ok"],
     verdicts: [{ loop: 1, attempts: 1, line: 2 }],
-    warnings: [`a.har: passed over 1 entry: ${reason} (1)`],
+    warnings: [`a.har: skipped 1 entry: ${reason} (1)`],
   });
 });
 
@@ -109,7 +109,7 @@ test.each([
   expect(await scoreFiles({ "a.har": har(upload, entry(response()), SOUND) })).toMatchObject({
     samples: ["ok"],
     problems: [expect.stringMatching(/^2: the entry is larger than the limit of 32 MiB/)],
-    warnings: [expect.stringContaining("not a request of a chat API (1)")],
+    warnings: [expect.stringContaining("not a request to a chat API (1)")],
   });
 });
 

@@ -118,7 +118,7 @@ describe("LiteLLM", () => {
   });
 
   test.each([
-    ["not a request of a chat API", payload({ call_type: "aembedding" })],
+    ["not a request to a chat API", payload({ call_type: "aembedding" })],
     ["shortened the request", payload({ messages: ask("redacted-by-litellm").messages })],
     ["shortened the request", payload({ messages: "[{'role': 'us...truncated by litellm, this logger" })],
     ["shortened the reply", payload({ response: { text: "redacted-by-litellm" } })],
@@ -138,7 +138,7 @@ describe("LiteLLM", () => {
       stream({ reasoning_content: "Hm" }, { max_tokens: 20, stream_options: undefined }),
     ],
     ["the client ended", failure({ error_code: "499" })],
-  ])("passed over: %s", async (reason, row) => {
+  ])("skipped: %s", async (reason, row) => {
     expect(await scoreFiles({ "log.jsonl": [row, payload()] })).toMatchObject({
       samples: ["ok"],
       warnings: [expect.stringContaining(reason)],
@@ -201,7 +201,7 @@ describe("LiteLLM", () => {
     expect(requests.map(({ body }) => Object.keys(body))).toEqual([["model", "messages", "tools", "top_k"]]);
     expect(requests[0].raw).toContain(ORDERED);
     expect(JSON.stringify(requests)).not.toMatch(PRIVATE);
-    expect(stderr).toMatch(/passed over 1 entry.*not sent: "user"/s);
+    expect(stderr).toMatch(/skipped 1 entry.*not sent: "user"/s);
     expect((await scorePaths([cwd], { baseline: "acme.test" })).vendors.b.comparison.paired).toBe(1);
   });
 });
@@ -239,9 +239,9 @@ describe("batch files", () => {
     expect(scored.samples).toEqual(["rejected request_failed", "error request_failed", "ok", "ok", "ok"]);
     expect(scored.verdicts[0].faults[0].evidence).toContain("Too long.");
     expect(scored.warnings).toEqual([
-      "acme_errors.jsonl: passed over 1 entry: the batch ended before the request ran (1)",
-      "acme_input.jsonl: passed over 1 entry: no output file has this custom_id (1)",
-      "acme_output.jsonl: passed over 1 entry: no input file has this custom_id (1)",
+      "acme_errors.jsonl: skipped 1 entry: the batch ended before the request ran (1)",
+      "acme_input.jsonl: skipped 1 entry: no output file has this custom_id (1)",
+      "acme_output.jsonl: skipped 1 entry: no input file has this custom_id (1)",
     ]);
   });
 
@@ -322,10 +322,10 @@ describe("request and response lines", () => {
     });
     expect(scored).toMatchObject({
       verdicts: [{ line: 8, vendor: "a" }],
-      problems: ["7: the line is not valid JSON. Mend or remove the line"],
+      problems: ["7: the line is not valid JSON. Fix or remove the line"],
       warnings: [
-        "a.jsonl: passed over 6 entries: the reply is not in the file (1); the reply is cut, or is not the API's body (2); " +
-          "an error is logged without its HTTP status (1); not a request of a chat API (1); the last line is torn (1)",
+        "a.jsonl: skipped 6 entries: the reply is not in the file (1); the reply is cut, or is not the API's body (2); " +
+          "an error is logged without its HTTP status (1); not a request to a chat API (1); the last line is torn (1)",
       ],
     });
   });
@@ -362,7 +362,7 @@ describe("request and response lines", () => {
     const [{ case: id }] = (await scorePaths([cwd])).verdicts;
     expect(await run(["show", "a.jsonl", "--case", id], { cwd })).toMatchObject({
       stdout: expect.stringContaining("Fine."),
-      stderr: expect.stringContaining("passed over 1 entry"),
+      stderr: expect.stringContaining("skipped 1 entry"),
     });
     const replay = start(["replay", "a.jsonl", "--port", "0"], { cwd });
     const url = `${await replay.printed(/http:\S+\/v1/)}/chat/completions`;
@@ -370,7 +370,7 @@ describe("request and response lines", () => {
     expect(await post(request)).toEqual(answer());
     expect((await post({ ...request, stream: true })).error.message).toContain('without "stream": true');
     replay.child.kill();
-    expect((await replay.done).stderr).toContain("passed over 1 entry");
+    expect((await replay.done).stderr).toContain("skipped 1 entry");
   });
 });
 

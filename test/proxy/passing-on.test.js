@@ -186,7 +186,7 @@ test.each([
 
 test.each([
   ["acme.test/v1", "must begin with http"],
-  ["http://me:hunter2@acme.test/v1", "holds a user or password"],
+  ["http://me:hunter2@acme.test/v1", "contains a user or password"],
 ])("the base URL %s is refused, and not quoted", async (baseUrl, message) => {
   const { code, stderr } = await run(proxyArgs(baseUrl), { cwd: folder() });
   expect([code, stderr.includes("acme.test"), stderr]).toEqual([2, false, expect.stringContaining(message)]);

@@ -14,7 +14,7 @@ type Figure = Pick<Metric, "value" | "hits" | "num" | "status"> & { against_base
 /** What changed between two scorings. */
 export interface Diff {
   diff: 1;
-  /** Whether any result did. */
+  /** Whether any result changed. */
   changed: boolean;
   program?: Change<string>;
   rules?: Change<string>;

@@ -29,7 +29,7 @@ export function changesIn(old: Judged, now: Judged, rulesDiffer: boolean): Flip[
 
   const outcome = { what: "outcome", old: old.outcome, new: now.outcome, why: evidence };
   const flipped = [outcome, ...checks, ...scores].filter((each) => each.old !== each.new);
-  // Faults explain the rest, so they are news only when nothing else is.
+  // Faults only explain the other changes, so they are listed only when nothing else changed.
   if (flipped.length > 0 || faultsOf(old) === faultsOf(now)) return flipped;
   return [{ what: "faults", old: faultsOf(old), new: faultsOf(now), why: evidence }];
 }

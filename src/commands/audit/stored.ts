@@ -19,7 +19,7 @@ export async function readReport(folder: string): Promise<Report> {
   const path = existing(folder, "report.json");
   const report = asObject(tryParse(await readText(path)));
   if ((asNumber(report.report) ?? 0) > 1)
-    throw new InputError(`${path}: a newer program wrote it. Upgrade vendortrace.`);
+    throw new InputError(`${path}: a newer version wrote this file. Upgrade vendortrace.`);
   if (schemaErrors("report", report).length > 0) {
     throw new InputError(`${path}: not a report, or a damaged one. ${SCORE_AGAIN}.`);
   }

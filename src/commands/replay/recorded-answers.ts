@@ -74,7 +74,7 @@ export class RecordedAnswers {
     this.#conversations.set(conversationKeyOf(prompt), { format, isStreamed: prompt.isStreamed });
   }
 
-  /** The next of a request's loops, going round. */
+  /** Gives the answer of the request's next loop, and starts again after the last. */
   answerTo(format: ApiName, request: JsonObject): Answer | undefined {
     const keys = [...keysOf(format, request), ...keysOf("any path", request)];
     const queue = keys.map((key) => this.#queues.get(key)).find(Boolean);
@@ -85,7 +85,7 @@ export class RecordedAnswers {
     const prompt = promptOf({ format, request: { body } });
     const recorded = this.#conversations.get(conversationKeyOf(prompt));
     const miss = `no recorded request of ${this.vendor} matches this one`;
-    if (!recorded) return `${miss}, nor has its messages.`;
+    if (!recorded) return `${miss}, and none has the same messages.`;
     const recordedAs = (how: string) => `${miss}. These messages were recorded ${how}.`;
     if (recorded.format !== format) return recordedAs(`through the ${recorded.format} API`);
     if (recorded.isStreamed === prompt.isStreamed) return recordedAs("with other tools or parameters");

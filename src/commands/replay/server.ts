@@ -15,9 +15,7 @@ const refusal = (status: number, message: string) =>
 export async function serveReplay(answers: RecordedAnswers, port: number): Promise<string> {
   const app: App = new Hono();
   app.use(async (c, next) =>
-    isLoopbackHost(c.req.header("host"))
-      ? next()
-      : refusal(403, "it answers only as 127.0.0.1 or localhost."),
+    isLoopbackHost(c.req.header("host")) ? next() : refusal(403, "use 127.0.0.1 or localhost as the host."),
   );
   app.get("/:path{(.*/)?models}", (c) => {
     const data = answers.models.map((id) => ({ id, object: "model", owned_by: answers.vendor }));
@@ -26,7 +24,7 @@ export async function serveReplay(answers: RecordedAnswers, port: number): Promi
   app.post("*", async (c) => {
     const body = tryParse(await c.req.text());
     if (!isObject(body) || isTooDeep(body))
-      return refusal(400, "the body is not a JSON object that it can read.");
+      return refusal(400, "the body is not a JSON object, or is too large or too deep to read.");
     const format = apiAt(c.req.path) ?? "openai";
     const answer = answers.answerTo(format, body);
     if (!answer) return refusal(404, answers.explainMiss(format, body));
@@ -37,7 +35,7 @@ export async function serveReplay(answers: RecordedAnswers, port: number): Promi
   return `${(await serveOnLoopback(app, port)).origin}/v1`;
 }
 
-/** On the bare socket, so that a response can fail as the recorded one did. */
+/** Writes to Node's own response, so that it can fail as the recorded one did. */
 function play({ response: recorded, error }: Answer, response: ServerResponse): void {
   if (!recorded) {
     response.destroy();

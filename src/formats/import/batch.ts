@@ -11,9 +11,9 @@ import type { LoggedExchange, LoggedReply } from "./logged.js";
 import { rewrittenReply, statusOf } from "./rewritten-reply.js";
 import type { Source } from "./source.js";
 
-const NO_ID = { problem: 'the line has no "custom_id". Mend or remove the line' };
+const NO_ID = { problem: 'the line has no "custom_id". Fix or remove the line' };
 
-/** Gives only the requests that no output answers: the others stand at their replies. */
+/** Gives only the requests that have no reply. The output file's importer gives the others. */
 export const batchInput: Importer = {
   name: "batch input",
   recognises: (head) =>
@@ -24,7 +24,7 @@ export const batchInput: Importer = {
     const unjudged =
       partners.length > 0
         ? "no output file has this custom_id"
-        : "a batch's requests without their replies. Name its output file too";
+        : "the file has a batch's requests, but not their replies. Name its output file too";
     yield* readJsonLog(chunks, (row) => {
       const id = idOf(row);
       if (id === undefined) return NO_ID;
@@ -51,7 +51,7 @@ export const batchOutput: Importer = {
   async *exchangesIn(chunks, { partners = [] }) {
     if (partners.length === 0) {
       const problem =
-        "a batch's replies without their requests. Name its input file too, or a folder with both";
+        "the file has a batch's replies, but not their requests. Name its input file too, or a folder with both";
       return yield { line: 1, problem };
     }
     const requests = new Map<string, LoggedExchange>();
@@ -70,7 +70,7 @@ export const batchOutput: Importer = {
             "different requests have this custom_id. Give each batch a folder, and each request its own id",
         };
       const request = requests.get(id);
-      return request ? { ...request, ...replyOf(row) } : { passedOver: "no input file has this custom_id" };
+      return request ? { ...request, ...replyOf(row) } : { skipped: "no input file has this custom_id" };
     });
   },
 };
@@ -97,7 +97,7 @@ async function visitRows(paths: string[], visit: (id: string, row: LogRow) => vo
 const idOf = ({ row: { custom_id: id } }: LogRow) => (typeof id === "number" ? String(id) : asString(id));
 
 function requestOf({ row, text }: LogRow): LoggedExchange {
-  // Copied, since V8 would keep the whole line alive behind the slices.
+  // The text is copied, since V8 would keep the whole line alive behind the slices.
   const body = Buffer.from(membersOf(text).get("body") ?? "").toString();
   return { url: asString(row.url), text: body, isRewritten: true };
 }
@@ -108,7 +108,7 @@ function replyOf({ row, text }: LogRow): LoggedReply {
   if (body) return rewrittenReply(membersOf(fields.get("response") ?? "").get("body"), statusOf(status_code));
   if (/^batch_(expired|cancelled)$/.test(asString(asObject(row.error).code) ?? ""))
     return { unjudged: "the batch ended before the request ran" };
-  // vLLM keeps a refusal's words beside the response, and its early versions have the body for the response.
+  // vLLM puts an error's message beside the response. In its early versions, the response is the body itself.
   if (!row.error)
     return rewrittenReply(status_code ? undefined : fields.get("response"), statusOf(status_code));
   const isWrapped = isObject(row.error) && "error" in row.error;

@@ -20,7 +20,7 @@ import { headersIn, responseOf, unpacked } from "./http-body.js";
 import type { LogEntry, LoggedExchange } from "./logged.js";
 import { statusOf } from "./rewritten-reply.js";
 
-/** Ruby spells YAML's `!!binary` with one mark. */
+/** Ruby spells YAML's `!!binary` with one exclamation mark. */
 const RUBY_BINARY: ScalarTag = { tag: "!binary", resolve: (text) => Buffer.from(text, "base64") };
 /** PyYAML leaves strings such as 08 and 1e3 unquoted, which YAML 1.2 takes for numbers. */
 const PYYAML_NUMBER = /^-?(0|[1-9]\d*)(\.\d+(e[+-]\d+)?)?$/;
@@ -34,7 +34,7 @@ export async function* cassetteEntries(chunks: AsyncIterable<Buffer>): AsyncGene
   const broken = document.errors[0] ?? repeatedKey(document);
   // The parser's own message is dropped: it may quote the line, which may hold a secret.
   if (broken) {
-    const problem = `the cassette is cut or damaged (${broken.code}). Mend the syntax there, or record it again`;
+    const problem = `the cassette is cut or damaged (${broken.code}). Fix the syntax there, or record it again`;
     return yield { line: lineAt(broken.pos[0]), problem };
   }
 
@@ -94,9 +94,7 @@ function valueOfDocument(document: Document): JsonObject {
     return asObject(document.toJS());
   } catch {
     // The parser's message quotes the alias, which may be a text that begins with an asterisk.
-    throw new InputError(
-      "the cassette has an alias without an anchor, or too many aliases. Mend its aliases",
-    );
+    throw new InputError("the cassette has an alias without an anchor, or too many aliases. Fix its aliases");
   }
 }
 
@@ -129,7 +127,7 @@ function storedBody(body: unknown): string | Buffer {
   return typeof string === "string" || Buffer.isBuffer(string) ? string : "";
 }
 
-/** From the nodes, which keep key order and number spellings. */
+/** Writes JSON text from the YAML nodes, which keep key order and number spellings. */
 function jsonText(node: unknown, document: Document): string {
   if (isAlias(node)) return jsonText(node.resolve(document), document);
   if (isSeq(node)) return listText(node.items.map((item) => jsonText(item, document)));

@@ -19,13 +19,13 @@ export type Entry =
   | { type: "torn" }
   | { type: "problem"; problem: string };
 
-const NEXT_STEP = "Mend or remove the line";
+const NEXT_STEP = "Fix or remove the line";
 
 export function parseEntry({ bytes, ended }: Line, source: Source): Entry {
   const value = isUtf8(bytes) ? parse(bytes) : undefined;
   if (value === undefined) {
     if (bytes.includes("}\r{")) return { type: "problem", problem: CR_ALONE };
-    // Only what could be the start of a line of ours was torn; anything else was never one.
+    // A line counts as torn by a crash only if it starts like a trace.
     if (!ended && bytes[0] === "{".charCodeAt(0)) return { type: "torn" };
     const problem = isUtf8(bytes) ? `the line is not valid JSON. ${NEXT_STEP}` : `the line is ${NOT_UTF8}`;
     return { type: "problem", problem };
@@ -69,5 +69,5 @@ function interpret(value: Json, text: () => string, source: Source): Entry {
     return { type: "trace", trace, imported: false };
   }
   if ("review" in value) return { type: "review", review: value };
-  throw new InputError('the line has no "trace" field and is no result row');
+  throw new InputError('the line has no "trace" field and is not a result row');
 }

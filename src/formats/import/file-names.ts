@@ -10,6 +10,6 @@ export const batchNameOf = (path: string) =>
     .replace(HALF, "")
     .replace(/^[_.-]/, "");
 
-/** For a log that names no host. A file called only `output.jsonl` goes by its folder's name. */
+/** Names the vendor of a log that has no host. A file called only `output.jsonl` takes its folder's name. */
 export const vendorOfFile = (path: string) =>
   batchNameOf(path) || basename(dirname(resolve(path))) || "vendor";

@@ -7,26 +7,26 @@ import { isEntryTooLarge } from "./entry-size.js";
 import { createTokeniser, stepOf } from "./streamed-tokens.js";
 
 interface HarEntry {
-  /** Of one that is too large, what came before it passed the limit. */
+  /** If the entry is too large, this holds the part that was read before the limit. */
   entry: JsonObject;
   isTooLarge: boolean;
 }
 
-/** Inside the file's object, `log` and its list of `entries`. */
+/** The depth between two entries: inside the file's object, its `log`, and the list of `entries`. */
 const BETWEEN_ENTRIES = 3;
 
 const damaged = (flaw: string, line: number) =>
   new InputError(`the HAR file is cut or damaged in line ${line} (${flaw}). Export it again`);
 const nothingHeld = () => ({ assembler: new Assembler(), length: 0, tokens: 0 });
 
-/** The items of `log.entries`. No more than the limit of one is ever held. */
+/** Gives the items of `log.entries`. It holds one at a time, and no more of it than the limit. */
 export async function* entriesIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<HarEntry> {
   const tokensIn = createTokeniser();
   const keyAt: string[] = [];
   let held = nothingHeld();
   let depth = 0;
   let line = 1;
-  // A flaw discards the tokens that came with it, so lines go one by one.
+  // A syntax error discards the tokens that were parsed with it, so lines are parsed one by one.
   function* tokensOfLines(text: string) {
     for (const part of text.split(/(?<=\n)/)) {
       yield* tokensIn(part);

@@ -23,7 +23,7 @@ export const har: Importer = {
       const { url = "" } = asObject(entry.request);
       if (!isTooLarge) yield exchangeOf(entry);
       // A browser's archive also has the page's videos and downloads.
-      else if (url && !apiAt(String(url))) yield { passedOver: NOT_CHAT };
+      else if (url && !apiAt(String(url))) yield { skipped: NOT_CHAT };
       else yield { line, problem: `the entry is ${ENTRY_TOO_LARGE}. Remove it` };
     }
   },
@@ -32,7 +32,7 @@ export const har: Importer = {
 function exchangeOf(entry: JsonObject): LogEntry {
   const request = asObject(entry.request);
   // A browser's preflight has the chat API's URL too.
-  if (request.method === "OPTIONS") return { passedOver: NOT_CHAT };
+  if (request.method === "OPTIONS") return { skipped: NOT_CHAT };
   const time = asNumber(entry.time) ?? -1;
   return {
     url: asString(request.url),
@@ -93,6 +93,6 @@ function streamOf(events: Json[]): string {
 function headersOf(list: Json | undefined): Record<string, string> {
   const pairs = asArray(list).map(asObject);
   const named = pairs.map(({ name, value }) => [asString(name)?.toLowerCase() ?? ":", asString(value) ?? ""]);
-  // HTTP/2 pseudo-headers hold the host and path, which are no secrets.
+  // HTTP/2 pseudo-headers hold the host and path, which are not secret.
   return Object.fromEntries(named.filter(([name]) => !name?.startsWith(":")));
 }

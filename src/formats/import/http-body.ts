@@ -9,7 +9,7 @@ import type { LoggedReply } from "./logged.js";
 
 type Headers = Record<string, string>;
 
-/** From an object whose values are strings or lists of them. */
+/** Reads headers from an object whose values are strings or lists of strings. */
 export function headersIn(value: unknown): Headers {
   return Object.fromEntries(
     Object.entries(asObject(value)).map(([name, values]) => [

@@ -6,7 +6,7 @@ import type { Source } from "./source.js";
 /** Reads another tool's files. It has `exchangesIn` for a log, or `rows` for lines that stand alone. */
 export interface Importer {
   name: string;
-  /** Tells its files by their first bytes, without leading white space. */
+  /** Recognises its files by their first bytes, without leading white space. */
   recognises(head: string): boolean;
   /** The entries of the file, in order. */
   exchangesIn?(chunks: AsyncIterable<Buffer>, source: Source): AsyncIterable<LogEntry>;

@@ -12,10 +12,10 @@ export interface TextLine {
 
 /**
  * The items of a JSON array, or objects that follow one another, each with the line where it starts.
- * They are put together from tokens, which keep key order and number spellings. A gap is the last item.
+ * They are put together from tokens, which keep key order and number spellings. Reading ends at the first error.
  */
 export async function* itemsIn(lines: AsyncIterable<TextLine | Gap>): AsyncGenerator<TextLine | Gap> {
-  // Depth is limited below, in the words used for every other format.
+  // The depth is checked below, so that the message is the same as for other formats.
   const tokensIn = createTokeniser({ maxDepth: Infinity });
   let text = "";
   let start = 1;
@@ -31,7 +31,7 @@ export async function* itemsIn(lines: AsyncIterable<TextLine | Gap>): AsyncGener
     last = line;
     for (const token of tokensIn(`${each.text}\n`)) {
       if ("flaw" in token)
-        return yield { line, problem: `not valid JSON (${token.flaw}). Mend the syntax there` };
+        return yield { line, problem: `not valid JSON (${token.flaw}). Fix the syntax there` };
       const piece = textOf(token);
       if (depth === 0 && (inList ? piece === "]" : piece === "[")) {
         inList = !inList;
@@ -42,7 +42,7 @@ export async function* itemsIn(lines: AsyncIterable<TextLine | Gap>): AsyncGener
       else text += afterValue && step >= 0 ? `,${piece}` : piece;
       afterValue = step <= 0 && token.name !== "keyValue";
       depth += step;
-      if (depth > LIMITS.jsonDepth) return yield { line, problem: `the row is ${TOO_DEEP}. Mend it` };
+      if (depth > LIMITS.jsonDepth) return yield { line, problem: `the row is ${TOO_DEEP}. Fix it` };
       if (isEntryTooLarge(text.length, ++tokens))
         return yield {
           line: start,

@@ -1,4 +1,4 @@
-/** Logs that are JSON objects: one a line, in an array, or one a file. */
+/** Logs that are JSON objects: one per line, in an array, or one per file. */
 
 import { isUtf8 } from "node:buffer";
 import { memoized } from "../../base/collections.js";
@@ -16,7 +16,7 @@ export interface LogRow {
   text: string;
 }
 
-type Unread = { passedOver: string } | { problem: string };
+type Unread = { skipped: string } | { problem: string };
 type RowReader = (row: LogRow) => LoggedExchange | Unread | undefined;
 
 /** An array, or an object whose first line cannot be all of it. */
@@ -33,7 +33,7 @@ export const firstFields = memoized(1, (head): Members => {
   }
 });
 
-/** What `read` makes of each object. It gives nothing for one that is accounted for elsewhere. */
+/** Applies `read` to each object. `read` gives nothing for an object that another file's importer handles. */
 export async function* readJsonLog(chunks: AsyncIterable<Buffer>, read: RowReader): AsyncGenerator<LogEntry> {
   for await (const each of rowsIn(chunks)) {
     const entry = "row" in each ? read(each) : each;
@@ -51,11 +51,11 @@ export async function* rowsIn(
 function rowOf({ text, isTorn }: Item): LogRow | Unread {
   if (isEntryTooLarge(text.length)) return { problem: `the line is ${ENTRY_TOO_LARGE}. Remove the line` };
   const row = tryParse(text);
-  if (row === undefined && isTorn) return { passedOver: "the last line is torn" };
+  if (row === undefined && isTorn) return { skipped: "the last line is torn" };
   if (row === undefined && text.includes("}\r{")) return { problem: CR_ALONE };
   if (!isObject(row)) {
     const lack = row === undefined ? "valid JSON" : "a JSON object";
-    return { problem: `the line is not ${lack}. Mend or remove the line` };
+    return { problem: `the line is not ${lack}. Fix or remove the line` };
   }
   return isTooDeep(row) ? { problem: `the line is ${TOO_DEEP}. Remove the line` } : { row, text };
 }

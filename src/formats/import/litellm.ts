@@ -32,22 +32,21 @@ export const litellm: Importer = {
   exchangesIn: (chunks) => readJsonLog(chunks, exchangeOf),
 };
 
-function exchangeOf({ row, text }: LogRow): LoggedExchange | { passedOver: string } {
+function exchangeOf({ row, text }: LogRow): LoggedExchange | { skipped: string } {
   const format = CALL_TYPES.get(row.call_type);
-  if (!format) return { passedOver: NOT_CHAT };
+  if (!format) return { skipped: NOT_CHAT };
   const fields = membersOf(text);
   const conversation = fields.get("messages") ?? "null";
   const settings = fields.get("model_parameters") ?? "null";
-  if (ALTERED.test(conversation + settings))
-    return { passedOver: "LiteLLM redacted or shortened the request" };
+  if (ALTERED.test(conversation + settings)) return { skipped: "LiteLLM redacted or shortened the request" };
   // Without the settings, every call would seem to be of a tool that was never declared.
   if (/^(null|\[\]|\{\}|"")$/.test(conversation) || !settings.startsWith("{"))
-    return { passedOver: "the messages or model_parameters are not logged" };
+    return { skipped: "the messages or model_parameters are not logged" };
   const request = requestFromParts(format, { model: asString(row.model), conversation, settings });
-  if (!request) return { passedOver: "LiteLLM rewrote the tools for the provider" };
+  if (!request) return { skipped: "LiteLLM rewrote the tools for the provider" };
   // For some providers, such as Ollama, LiteLLM takes the tools out of the settings that it logs.
   if (!settings.includes('"tools":') && fields.get("response")?.includes('"tool_calls":[{'))
-    return { passedOver: "the tools are not logged" };
+    return { skipped: "the tools are not logged" };
 
   const isForwarded =
     request.format === "openai" &&

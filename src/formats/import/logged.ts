@@ -26,16 +26,16 @@ import type { Source } from "./source.js";
 export interface LoggedReply extends Pick<Trace, "response" | "error"> {
   /** Why the vendor cannot be judged by this entry. Its request can still be sent again. */
   unjudged?: string;
-  /** Why the body may be incomplete through no fault of the vendor's. It is judged only if it reads whole. */
+  /** Why the body may be incomplete through no fault of the vendor's. It is then judged only if it is complete. */
   mayBeCut?: string;
 }
 
 export interface LoggedExchange extends LoggedReply, Pick<Trace, "started_at" | "timing" | "format"> {
-  /** Of the request; it may be only a path. Without it or `format`, the bodies tell the API. */
+  /** The request's URL, or only its path. Without it or `format`, the API is recognised from the bodies. */
   url?: string;
   headers?: Record<string, string>;
   text: string;
-  /** For when `url` has no host. */
+  /** The vendor's name, for use when `url` has no host. */
   vendor?: string;
   /** Set where a program wrote the reply out again, and so may have assembled a stream. */
   isRewritten?: boolean;
@@ -46,22 +46,22 @@ export interface LoggedExchange extends LoggedReply, Pick<Trace, "started_at" | 
 }
 
 /** Without a `line`, entries are numbered from 1. */
-export type LogEntry = Gap | ((LoggedExchange | { passedOver: string }) & { line?: number });
+export type LogEntry = Gap | ((LoggedExchange | { skipped: string }) & { line?: number });
 
 export interface LogOptions {
   repeats?: Repeats;
-  /** For a suite: every request is given as it was sent, whatever became of it. */
+  /** Set when the log is read as a suite. Every request is then given as it was sent, whatever its reply. */
   requestsOnly?: boolean;
-  /** Is told what was passed over, in a clause without a full stop. */
+  /** Receives a sentence, without its full stop, that says which entries were skipped. */
   onWarning?: (message: string) => void;
 }
 
-export const NOT_CHAT = "not a request of a chat API";
+export const NOT_CHAT = "not a request to a chat API";
 /** A client's other headers do not change what the vendor is asked. */
 const KEPT_HEADERS = ["authorization", "anthropic-beta"];
 const NO_REPLY = "the reply is not in the file";
 
-/** The lines of a trace file in which each trace stands where its entry does in the log. */
+/** Gives the lines of a trace file, in which each trace has the line number of its entry in the log. */
 export async function* logBlocks(
   entries: AsyncIterable<LogEntry>,
   source: Source,
@@ -76,7 +76,7 @@ export async function* logBlocks(
       line += blanks + 1;
       const made = "text" in entry ? toTrace(entry, source, repeats, requestsOnly) : entry;
       if ("problem" in made) gaps.push(made);
-      if ("passedOver" in made) reasons.set(made.passedOver, (reasons.get(made.passedOver) ?? 0) + 1);
+      if ("skipped" in made) reasons.set(made.skipped, (reasons.get(made.skipped) ?? 0) + 1);
       yield Buffer.from("\n".repeat(blanks) + ("case" in made ? traceLine(made) : "\n"));
     }
   }
@@ -84,7 +84,7 @@ export async function* logBlocks(
 
   if (reasons.size === 0) return;
   const listed = Array.from(reasons, ([reason, times]) => `${reason} (${whole(times)})`).join("; ");
-  onWarning?.(`${source.name}: passed over ${count(sum(reasons.values()), "entry", "entries")}: ${listed}`);
+  onWarning?.(`${source.name}: skipped ${count(sum(reasons.values()), "entry", "entries")}: ${listed}`);
 }
 
 function toTrace(
@@ -92,25 +92,25 @@ function toTrace(
   source: Source,
   repeats: Repeats,
   requestsOnly = false,
-): NewTrace | { passedOver: string } {
+): NewTrace | { skipped: string } {
   const { url = "", headers = {}, text, started_at, timing, response, error } = exchange;
   const apiOfUrl = apiAt(url);
-  if (url && !apiOfUrl && !exchange.format) return { passedOver: NOT_CHAT };
+  if (url && !apiOfUrl && !exchange.format) return { skipped: NOT_CHAT };
   const parsed = tryParse(text);
-  if (parsed === undefined) return { passedOver: "the request's body is missing or cut" };
+  if (parsed === undefined) return { skipped: "the request's body is missing or cut" };
   const body = asObject(parsed);
   const format = exchange.format ?? apiOfUrl ?? apiOfBodies(body, response?.body);
-  if (!format || isTooDeep(body)) return { passedOver: NOT_CHAT };
-  if (countParts(body) > LIMITS.parts) return { passedOver: `the request is ${TOO_MANY_PARTS}` };
+  if (!format || isTooDeep(body)) return { skipped: NOT_CHAT };
+  if (countParts(body) > LIMITS.parts) return { skipped: `the request is ${TOO_MANY_PARTS}` };
   const id = caseIdOf(format, body);
-  if (!id) return { passedOver: NOT_CHAT };
+  if (!id) return { skipped: NOT_CHAT };
 
   const sent = { format, text: minify(text) };
   const isRewritten = exchange.isRewritten && response && isSuccess(response.status);
   const request =
     isRewritten && !requestsOnly ? requestForReply(sent, response.body, exchange.unconfirmed) : sent;
-  const passedOver = !requestsOnly && whyUnjudged(exchange, request.format);
-  if (passedOver) return { passedOver };
+  const skipped = !requestsOnly && whyUnjudged(exchange, request.format);
+  if (skipped) return { skipped };
 
   const host = URL.canParse(url) ? new URL(url).host : "";
   const vendor = source.vendor ?? (host || exchange.vendor || vendorOfFile(source.path));

@@ -13,13 +13,13 @@ export interface ReadOptions extends LogOptions {
   onBytes?: (chunk: Buffer) => void;
 }
 
-/** Any kind of source as blocks of lines. */
+/** Reads any kind of source as blocks of lines. */
 export async function* readBlocks(source: Source, options: ReadOptions = {}): AsyncGenerator<Block | Gap> {
   const problem = UNREADABLE[source.content];
   if (problem) return yield { line: 1, problem };
 
   if (source.content === "summary")
-    return options.onWarning?.(`${source.name} is another tool's summary, and was passed over`);
+    return options.onWarning?.(`${source.name} is another tool's summary, and was skipped`);
   async function* chunks() {
     for await (const chunk of source.bytes ? chunksOf(source.bytes) : readChunks(source.path)) {
       options.onBytes?.(chunk);
@@ -48,7 +48,7 @@ export interface Place {
   length: number;
 }
 
-/** Goes back for traces that were read before, so that none has to be held in the meantime. */
+/** Reads traces a second time, so that they need not be kept in memory. */
 export async function* readAgain<P extends Place>(places: Iterable<P>): AsyncGenerator<[P, Trace]> {
   const bySource = new Map<Source, Map<number, P>>();
   for (const place of places) {

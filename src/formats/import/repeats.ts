@@ -1,4 +1,4 @@
-/** Loops and attempts for traffic, which states none. */
+/** Numbers the loops and attempts of logged traffic, which has no such numbers. */
 
 interface LastAttempt {
   loop: number;
@@ -21,7 +21,7 @@ export function numberAttempt(
   const last = repeats.get(key);
   const loop = last?.failed ? last.loop : (last?.loop ?? 0) + 1;
   const attempt = last?.failed ? last.attempt + 1 : 1;
-  // Copied, since V8 would keep a whole hash alive behind a digest.
+  // The key is copied, since V8 would keep a whole hash alive behind a digest.
   repeats.set(Buffer.from(key).toString(), last || failed ? { loop, attempt, failed } : ANSWERED_ONCE);
   return { loop, attempt };
 }

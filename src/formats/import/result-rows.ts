@@ -54,7 +54,7 @@ function toTrace(
 ): Trace {
   if (!Number.isInteger(row.data_index)) throw new InputError('"data_index" must be a whole number');
   if (!isObject(row.request)) throw new InputError('"request" must be an object');
-  // Only the request: a reply that is too deep is the vendor's doing, and costs only its own sample.
+  // Only the request is checked here. A reply that is too deep is the vendor's fault, and fails only its sample.
   if (isTooDeep(row.request)) throw new InputError(`the line is ${TOO_DEEP}`);
   const ran = Object.entries(CHECK_TYPES).flatMap(([key, checkType]) => (key in row ? [checkType] : []));
   return {
@@ -68,7 +68,7 @@ function toTrace(
       expected_tool_call: asBoolean(row.expected_tool_call),
     },
     started_at: asString(row.last_run_at),
-    // Upstream writes 0 for a time that it did not take.
+    // Upstream writes 0 for a time that it did not measure.
     timing: { total_ms: asNumber(row.duration_ms) || undefined },
     ...(row.status === "failed" ? failure(row) : { response: { status: 200, body: bodyOf(row, lineText) } }),
     request: { body: row.request },

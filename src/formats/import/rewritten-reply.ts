@@ -9,7 +9,7 @@ import type { LoggedReply } from "./logged.js";
 export const statusOf = (value: Json | undefined) =>
   typeof value !== "object" && /^[2-5]\d\d$/.test(String(value)) ? Number(value) : undefined;
 
-/** nginx's status for a client that hung up, which gateways have taken over. */
+/** nginx's status for a client that hung up, which gateways also use. */
 export const CLIENT_CLOSED = 499;
 
 /** A reply that a program wrote into its log, given as JSON text: the body, a string of it, or a stream's events. */
@@ -18,11 +18,11 @@ export function rewrittenReply(text: string | undefined, status: number | undefi
   const body = bodyOf(text ?? "null");
   const value = asObject(tryParse(body));
   if (status === undefined && innerError(value)) {
-    // Taken for a 200, it would be blamed as an error inside a successful response.
+    // If the status were assumed to be 200, the vendor would be blamed for an error inside a successful response.
     const inner = statusInError(value);
     return inner ? rewrittenReply(text, inner) : { unjudged: "an error is logged without its HTTP status" };
   }
-  // A logger that limits length cuts anywhere. A stream that stops between events is taken at its word.
+  // A logger's length limit cuts at any point, so a stream that stops exactly between events was cut by the vendor.
   const isAsSent = isEventStream(body) ? /\n\r?\n$/.test(body) : status !== undefined && /^\s*</.test(body);
   const mayBeCut = isAsSent || !body ? undefined : "the reply is cut, or is not the API's body";
   return { response: { status: status ?? 200, body }, mayBeCut };

@@ -10,7 +10,7 @@ export const UNREADABLE: Partial<Record<Content, string>> = {
   lfs: "the file is a Git LFS pointer, not the data. Run `git lfs pull`",
   verdicts: "the file holds the verdicts of an earlier scoring. Name the traces instead",
   suite: "the file is a suite, with no responses. Send it with `vendortrace record`",
-  other: "the file is not JSONL. Give each trace one line, as `jq -c` does",
+  other: "the file is not JSONL. Put each trace on one line, for example with `jq -c`",
 };
 
 /** Tells what a file holds from its first bytes. */

@@ -12,7 +12,7 @@ export interface Source {
   importer?: string;
   /** Its lines, if they are held in memory and not at `path`. */
   bytes?: Uint8Array;
-  /** Given by the user, or by a row file's name. */
+  /** The vendor's name, if the user or the name of a file of result rows gives it. */
   vendor?: string;
   /** Result rows do not say which loop they are. */
   loop?: number;

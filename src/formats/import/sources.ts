@@ -13,7 +13,7 @@ import type { Content, Source } from "./source.js";
 const DATA_FILE = /\.(jsonl|ndjson|har|json|ya?ml)(\.gz)?$/i;
 const UPSTREAM_SUMMARY = /(^|_)summary\.json$|batch_report|comparison_report|metrics_report/i;
 
-/** Splits `name=path`, unless a file of that very name exists. */
+/** Splits `name=path`, unless a file with exactly that name exists. */
 export function splitInput(input: string): { vendor?: string; path: string } {
   const [, vendor, path] = /^([^=]+)=(.+)$/.exec(input) ?? [];
   return path && !existsSync(input) ? { vendor, path } : { path: input };
@@ -63,8 +63,8 @@ async function* filesAt(
     seen.add(real);
     for (const name of (await readdir(path)).sort(naturalOrder)) {
       const child = join(path, name);
-      const isPassedOver = name.startsWith(".") || (name === "node_modules" && !(await holdsJsonl(child)));
-      if (!isPassedOver && (DATA_FILE.test(name) || existsSync(child))) yield* filesAt(child, seen);
+      const isSkipped = name.startsWith(".") || (name === "node_modules" && !(await holdsJsonl(child)));
+      if (!isSkipped && (DATA_FILE.test(name) || existsSync(child))) yield* filesAt(child, seen);
     }
   } else if (isNamed && !info.isFile()) {
     throw new InputError(`${path}: a pipe or device cannot be read twice. Save it to a file first.`);

@@ -4,9 +4,9 @@ import { isEntryTooLarge } from "./entry-size.js";
 
 const PIECE = 65536;
 
-/** Takes JSON text part by part. A string is cut once it is too large for an entry, and a flaw comes last. */
+/** Takes JSON text part by part. A string is cut once it is too large for an entry. A syntax error ends the tokens. */
 export function createTokeniser(options: { maxDepth?: number } = {}) {
-  // Strings are joined here, as the library takes 70 bytes for every escape.
+  // Strings are joined here. The library's own joining needs over 1 GB for an entry that is full of escapes.
   const tokenise = jsonParser({
     packKeys: false,
     packStrings: false,
@@ -18,7 +18,7 @@ export function createTokeniser(options: { maxDepth?: number } = {}) {
 
   return function* tokensIn(source: string): Generator<Token | { flaw: string }> {
     try {
-      // In small pieces, so that tokens are taken before a flaw further on discards them.
+      // The text is parsed in small pieces, since a syntax error discards all the tokens of its piece.
       for (let at = 0; at < source.length; at += PIECE) {
         const found = tokenise(source.slice(at, at + PIECE));
         for (const token of typeof found === "object" ? found.values : []) {

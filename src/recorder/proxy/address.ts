@@ -9,14 +9,16 @@ export function parseUpstream(baseUrl: string): URL {
   if (!url || !/^https?:$/.test(url.protocol))
     throw new InputError("--base-url must begin with http:// or https://, as in http://localhost:8000/v1.");
   if (url.username || url.password)
-    throw new InputError("--base-url holds a user or password. Remove them, and give them to the client.");
+    throw new InputError(
+      "--base-url contains a user or password. Remove them from the URL, and set them in your client instead.",
+    );
   const path = url.pathname.replace(/\/+$/, "");
   const api = Object.values(APIS).find(({ isChat, route }) => isChat && path.endsWith(route));
   url.pathname = api ? path.slice(0, -api.route.length) : path;
   return url;
 }
 
-/** Nothing for a target that names a host or climbs out of the base URL. */
+/** Gives nothing for a target that names a host or leads outside the base URL. */
 export function upstreamUrlOf(upstream: URL, target: string): URL | undefined {
   const [path = ""] = target.split("?", 1);
   if (!/^\/(?![/\\])/.test(path) || unescapeUrl(path).split(/[/\\]/).includes("..")) return undefined;

@@ -18,7 +18,7 @@ export function relayTo(response: ServerResponse, signal: AbortSignal): Relay {
       if (!error) response.end();
       // A response that has begun breaks off as the upstream's did.
       else if (response.headersSent || signal.aborted) response.socket?.destroySoon();
-      else refuse(response, 502, `the upstream gave no response: ${error.message}. Check --base-url.`);
+      else refuse(response, 502, `the vendor gave no response: ${error.message}. Check --base-url.`);
     },
   };
 }

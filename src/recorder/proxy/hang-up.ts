@@ -5,7 +5,7 @@ import { payloadsOf } from "../../formats/wire/payloads.js";
 import { hasStreamEnded } from "../../formats/wire/stream-end.js";
 import type { Attempt } from "../capture/send.js";
 
-/** Clients hang up on reading a stream's last event, or an error. The vendor has then had its say. */
+/** Clients disconnect once they read a stream's last event or an error. The reply is then complete. */
 export function withoutLateHangUp(attempt: Attempt, format: ApiName): Attempt {
   const { response, error } = attempt;
   const isLate = error?.kind === "interrupted" && response && isSettled(response, format);

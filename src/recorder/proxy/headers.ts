@@ -11,7 +11,7 @@ const itemsOf = (value: Headers[string] = "") =>
     .toLowerCase()
     .split(/\s*,\s*/);
 
-/** Without the headers that concern one connection alone (RFC 9110, section 7.6.1). */
+/** Removes the headers that concern one connection alone (RFC 9110, section 7.6.1). */
 export function endToEnd(headers: Headers): Headers {
   const named = itemsOf(headers.connection);
   return Object.fromEntries(

@@ -15,21 +15,21 @@ export interface ProxyOptions {
   vendor: string;
   port?: number;
   out: string;
-  /** Is told why a trace could not be written, and how many have been lost so far. */
+  /** Is called with the reason why a trace could not be written, and the number of traces lost so far. */
   onLost(cause: string, lost: number): void;
   onWarning(message: string): void;
 }
 
 export interface Tally {
   recorded: number;
-  /** Requests that were no conversation with a chat API. */
+  /** The number of requests that were not a conversation with a chat API. */
   unrecorded: number;
   /** Traces that could not be written. */
   lost: number;
 }
 
 interface RunningProxy {
-  /** For the client. */
+  /** The base URL that the client must use. */
   baseUrl: string;
   path: string;
   /** Interrupts the requests in flight, and settles once their traces are written. */
@@ -50,13 +50,18 @@ export async function startProxy(settings: ProxyOptions): Promise<RunningProxy> 
 
   const passOn = async (incoming: IncomingMessage, outgoing: ServerResponse, signal: AbortSignal) => {
     if (!isLocalClient(incoming.headers))
-      return refuse(outgoing, 403, "it serves no other host or origin. Use the base URL that it printed.");
+      return refuse(
+        outgoing,
+        403,
+        "the request names another host or origin. Use the base URL that the proxy printed.",
+      );
     // Codex falls back to HTTP at once after this status. After any other, it tries the WebSocket six more times.
     if (incoming.headers.upgrade?.toLowerCase() === "websocket")
-      return refuse(outgoing, 426, "it does not support WebSockets. Send the request over HTTP.");
+      return refuse(outgoing, 426, "WebSockets are not supported. Send the request over HTTP.");
     const url = upstreamUrlOf(upstream, incoming.url ?? "");
-    if (!url) return refuse(outgoing, 400, 'it serves one upstream. Send a path without a host or "..".');
-    // A client that hangs up before its request is whole has asked nothing of the vendor.
+    if (!url)
+      return refuse(outgoing, 400, 'the path names a host or contains "..". Send a path below the base URL.');
+    // A client that hangs up before its request is complete has asked nothing of the vendor.
     const bytes = await buffer(incoming).catch(() => undefined);
     if (!bytes) return;
 

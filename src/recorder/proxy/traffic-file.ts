@@ -12,7 +12,7 @@ import type { ChatRequest, ClientRequest } from "./chat-request.js";
 import { withoutLateHangUp } from "./hang-up.js";
 import { listedOf, withReadableEncodings } from "./headers.js";
 
-/** `record` takes a recording's suite name over, so a capture pairs with its replays. */
+/** `record` keeps a recording's suite name, so a capture pairs with its replays. */
 const SUITE = "traffic";
 
 interface TrafficFile {
@@ -22,7 +22,7 @@ interface TrafficFile {
   close(): void;
 }
 
-/** Opens a vendor's capture, to go on with its loops and attempts. */
+/** Opens a vendor's capture, to continue its loops and attempts. */
 export async function openTrafficFile(
   out: string,
   vendor: string,
@@ -36,7 +36,7 @@ export async function openTrafficFile(
     const other = [...origins].find((origin) => origin !== upstream.origin);
     if (other)
       onWarning(
-        `${path}: it holds answers from another address, ${other}. To keep them apart, name another --vendor.`,
+        `${path}: the file already has replies from another address, ${other}. To keep the two apart, use another --vendor.`,
       );
     let hasWarnedOfKey = false;
     const file = await openAppender(path);
@@ -47,7 +47,7 @@ export async function openTrafficFile(
         const shortKey = shortKeyWarning(credentials);
         if (shortKey && !hasWarnedOfKey) onWarning(`${vendor}: ${shortKey}`);
         hasWarnedOfKey ||= Boolean(shortKey);
-        // Numbered as it ends, in one step with the append, so that requests in flight cannot collide.
+        // An attempt is numbered in one step with its append, so that two requests cannot get the same number.
         const about = (ended: Attempt) => {
           const attempt = withoutLateHangUp(ended, format);
           const numbers = numberAttempt(repeats, id, leavesLoopOpen(attempt));
