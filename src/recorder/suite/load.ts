@@ -4,6 +4,7 @@ import { codeOf, InputError } from "../../base/errors.js";
 import { cannotRead } from "../../base/files.js";
 import { packageFile } from "../../base/package.js";
 import type { Case, Suite } from "./case.js";
+import { completeContract } from "./contract/index.js";
 import { casesFromDataset } from "./dataset.js";
 import { datasetsIn, holdsTraces } from "./folder.js";
 import { casesFromTraces } from "./from-traces.js";
@@ -11,7 +12,6 @@ import type { DatasetOptions } from "./options.js";
 import { kimiProbes, PROBE_SUITES } from "./probes.js";
 import { type Format, recognise } from "./recognise.js";
 import { SuiteProblems } from "./row.js";
-import { rungs } from "./rungs.js";
 
 export const BUILT_IN_SUITES: readonly string[] = [
   "contract",
@@ -22,7 +22,7 @@ export const BUILT_IN_SUITES: readonly string[] = [
 ];
 
 export interface LoadOptions extends DatasetOptions {
-  /** Of `contract`: adds rungs of length up to this many tokens. */
+  /** For `contract`: adds long prompts for context windows of up to this many tokens. */
   context?: number;
   onWarning?: (message: string) => void;
   /** Hears how a dataset was read: which columns, and which examples. */
@@ -35,7 +35,7 @@ export async function loadSuite(nameOrPath: string, options: LoadOptions = {}): 
     const isBuiltIn =
       BUILT_IN_SUITES.includes(nameOrPath) && !statSync(nameOrPath, { throwIfNoEntry: false })?.isFile();
     if (options.context && !(isBuiltIn && nameOrPath === "contract"))
-      throw new InputError("Only the built-in suite contract has rungs of length. Leave out --context.");
+      throw new InputError("Only the built-in suite contract has long prompts. Leave out --context.");
     if (isBuiltIn) refuseRewording(nameOrPath, options);
     return await (isBuiltIn ? loadBuiltIn(nameOrPath, options) : loadPath(nameOrPath, options));
   } catch (error) {
@@ -46,7 +46,7 @@ export async function loadSuite(nameOrPath: string, options: LoadOptions = {}): 
 export async function loadBuiltIn(name: string, { context, onWarning }: LoadOptions): Promise<Suite> {
   if (PROBE_SUITES.includes(name)) return { name, cases: kimiProbes(name) };
   const { cases } = await loadPath(packageFile(`presets/${name}.jsonl`), { onWarning });
-  return { name, cases: name === "contract" ? [...cases, ...rungs(context)] : cases };
+  return { name, cases: name === "contract" ? completeContract(cases, context) : cases };
 }
 
 async function loadPath(path: string, options: LoadOptions): Promise<Suite> {
