@@ -92,7 +92,7 @@ function variablesOf(question: Question): Map<string, Variable> {
 
   const lettered = choices.map((text, at) => printing({ letter: LETTERS[at], text }, text));
   const lines = lettered.map(({ letter, text }) => `${letter}) ${text}`).join("\n");
-  add("choices", keysOf(layout, "choices"), () => printing(lettered, lines));
+  add("choices", keysOf(layout, "choices"), () => printing([...lettered], lines));
   add("reference", [layout.reference], () => (choices.length > 0 ? answers[0] : solution));
   return variables;
 }
