@@ -63,10 +63,10 @@ function matchOne(answer: string, reference: string, isCut: boolean): Match {
   if (quantity) return matchNumber(answer, quantity, isCut);
 
   const asText = matchText(answer, reference, isCut);
-  const letters = asSeveralChoices(reference);
-  if (!letters || asText.correct) return asText;
-  const extracted = finalChoices(answer, letters);
-  return { correct: extracted === letters, extracted: extracted ?? asText.extracted };
+  const several = asSeveralChoices(reference);
+  if (!several || asText.correct) return asText;
+  const extracted = finalChoices(answer, several);
+  return { correct: extracted === several.letters, extracted: extracted ?? asText.extracted };
 }
 
 function asChoice(reference: string): string | undefined {

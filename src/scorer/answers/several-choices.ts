@@ -10,29 +10,32 @@ const CHAIN =
 const RUN_TOGETHER = /^[^\p{L}\d]*[A-J]{2,}(?![\w'’])(?!,? ?(?:and )?[A-J]\b)/u;
 const LETTERS = /(?<![\w'’°])(?!I [a-z])[A-J]+(?![\w'’+#])/g;
 
-/**
- * Reads a reference such as "AC" or "A, C" as "AC". Letters out of alphabetical order are an ordering,
- * which is compared as text.
- */
-export function asSeveralChoices(reference: string): string | undefined {
-  if (ONLY_LETTERS.exec(reference)?.[0] !== reference || /[/']/.test(reference)) return undefined;
-  const letters = reference.replace(/[^A-J]/g, "");
-  return letters.length > 1 && letters === asSet(letters) ? letters : undefined;
+/** A reference of several letters: a set of choices such as "A, C", or an ordering such as "CAB" or "A → B → C". */
+export interface SeveralChoices {
+  letters: string;
+  isOrdering: boolean;
+}
+
+export function asSeveralChoices(reference: string): SeveralChoices | undefined {
+  // "A - B" and "A > B" are formulas.
+  const isChain = CHAIN.exec(reference)?.[0] === reference && !/[-<>]/.test(reference.replaceAll("->", ""));
+  const isList = ONLY_LETTERS.exec(reference)?.[0] === reference && !/[/']/.test(reference);
+  const letters = lettersOf(reference);
+  if (letters.length < 2 || letters.length > asSet(letters).length) return undefined;
+  if (isList && letters === asSet(letters)) return { letters, isOrdering: false };
+  return (isChain || isList) && hasNoGap(letters) ? { letters, isOrdering: true } : undefined;
 }
 
 /**
  * The letters that a reply gives as its answer: an ordering as it is written, and a set in alphabetical order.
- * The reference "ABC" may be either, so "CAB" is read as an ordering. "AC" lacks a letter, and is always a set.
+ * The reference "ABC" may be either, so the reply "CAB" is read as an ordering.
  */
-export function finalChoices(reply: string, reference: string): string | undefined {
-  const mayBeOrdering = "ABCDEFGHIJ".startsWith(reference);
-  const orderingIn = (text: string) => {
-    const found = CHAIN.exec(text) ?? (mayBeOrdering ? RUN_TOGETHER.exec(text) : null);
-    return found?.[0].replace(/[^A-J]/g, "");
-  };
+export function finalChoices(reply: string, { letters, isOrdering }: SeveralChoices): string | undefined {
+  const forms = [CHAIN, ...(isOrdering ? [ONLY_LETTERS] : hasNoGap(letters) ? [RUN_TOGETHER] : [])];
+  const orderingIn = (text: string) => forms.map((form) => lettersOf(form.exec(text)?.[0])).find(Boolean);
   const stated = afterLastMarker(reply, (statement) => {
     const text = withoutLatex(statement.text).trim();
-    return orderingIn(text) ?? statedChoices(text);
+    return orderingIn(text) ?? (isOrdering ? undefined : statedChoices(text));
   });
   if (stated !== undefined) return stated ?? undefined;
   const [opening = ""] = reply
@@ -41,6 +44,11 @@ export function finalChoices(reply: string, reference: string): string | undefin
     .split(/\n\s*\n/, 1);
   return orderingIn(opening) ?? (asSet(ONLY_LETTERS.exec(opening)?.[0] ?? "") || undefined);
 }
+
+const lettersOf = (text = "") => text.replace(/[^A-J]/g, "");
+
+/** An ordering has every item from A on, so "AC" can only be a set. */
+const hasNoGap = (letters: string) => "ABCDEFGHIJ".startsWith(asSet(letters));
 
 /** Reads "C and A", or "(A) 2 and (C) 5". */
 function statedChoices(text: string): string | null | undefined {
