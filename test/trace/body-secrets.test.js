@@ -9,6 +9,7 @@ import { redactStored } from "../../src/formats/trace/redact.js";
 import { record } from "../../src/index.js";
 import { setUp } from "../record/support.js";
 import { folder, read } from "../support/index.js";
+import { scorePaths } from "../support/scoring.js";
 import { call, completion, tool } from "../support/traces.js";
 import { vendor } from "../support/vendor.js";
 
@@ -113,6 +114,15 @@ describe.each([
     const shown = redactStored((await readEntries(source).next()).value.trace);
     expect(JSON.stringify(shown) + shown.requestText()).not.toContain(KEY);
     expect(shown.response.body).toContain("Cannot reach [redacted]");
+  });
+
+  test("is not quoted in a report from the vendor's error", async () => {
+    const body = JSON.stringify({ error: { message: `Cannot reach ${KEY}` } });
+    const { verdicts } = await scorePaths([
+      folder({ "a.jsonl": [lineOf({ body: WITH_KEY }, { status: 500, body })] }),
+    ]);
+    expect(verdicts[0].faults[0].evidence).toContain(masked(KEY));
+    expect(JSON.stringify(verdicts)).not.toContain(KEY);
   });
 
   test("may be another one in a request to replay", async () => {

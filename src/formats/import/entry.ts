@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { InputError } from "../../base/errors.js";
 import { NOT_UTF8 } from "../../base/files.js";
+import { isSuccess } from "../../base/http-status.js";
 import { isObject, isTooDeep, type Json, type JsonObject, TOO_DEEP } from "../../base/json.js";
 import { LIMITS } from "../../base/limits.js";
 import { maskBody } from "../trace/body-secrets.js";
@@ -8,6 +9,7 @@ import { fastParse } from "../trace/fast-parse.js";
 import type { Trace } from "../trace/format.js";
 import { CR_ALONE, type Line } from "../trace/lines.js";
 import { parseTrace } from "../trace/parse-trace.js";
+import { redactStored } from "../trace/redact.js";
 import { countParts, TOO_MANY_PARTS } from "../wire/parts.js";
 import { rowImporterOf } from "./importers.js";
 import type { Source } from "./source.js";
@@ -34,7 +36,7 @@ export function parseEntry({ bytes, ended }: Line, source: Source): Entry {
     const entry = interpret(value, () => bytes.toString(), source);
     const request = entry.type === "trace" && bytes.length > LIMITS.parts ? entry.trace.request.body : {};
     if (countParts(request) > LIMITS.parts) throw new InputError(`the request is ${TOO_MANY_PARTS}`);
-    if (entry.type === "trace") maskRequestText(entry.trace);
+    if (entry.type === "trace") entry.trace = withoutStoredKeys(entry.trace);
     return entry;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -43,10 +45,14 @@ export function parseEntry({ bytes, ended }: Line, source: Source): Entry {
   }
 }
 
-/** A request's text goes into commands and to other vendors. Whatever wrote the file may have left keys in it. */
-function maskRequestText(trace: Trace): void {
-  const { requestText } = trace;
+/**
+ * Whatever wrote the file may have left keys in a request. Searching every request would slow the scoring, so
+ * one is masked when its text is asked for, or at once if it failed: reports quote errors, which may repeat a key.
+ */
+function withoutStoredKeys(trace: Trace): Trace {
+  const { requestText, response } = trace;
   trace.requestText = () => maskBody(requestText()).text;
+  return response && !isSuccess(response.status) ? redactStored(trace) : trace;
 }
 
 // The parser's own message is dropped: it quotes the line, which may hold a secret.
