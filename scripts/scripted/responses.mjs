@@ -148,10 +148,11 @@ function responses({ text, reasoning, calls = [], finish, usage, logprobs, model
       delta: "function_call_arguments",
       whole: args,
     })),
-  ];
+  ].map((each, index) => ({ ...each, item: { id: `item_${index}`, ...each.item, status: "completed" } }));
   const response = {
     id: "resp_1",
     object: "response",
+    created_at: 1,
     model,
     status: finish === "length" ? "incomplete" : "completed",
     incomplete_details: finish === "length" ? { reason: "max_output_tokens" } : null,
@@ -170,12 +171,13 @@ function responses({ text, reasoning, calls = [], finish, usage, logprobs, model
       {
         type: "response.output_item.added",
         output_index,
-        item: { ...item, ...(item.content ? { content: [] } : { arguments: "" }) },
+        item: { ...item, status: "in_progress", ...(item.content ? { content: [] } : { arguments: "" }) },
       },
       ...(item.content
         ? [
             {
               type: "response.content_part.added",
+              item_id: item.id,
               output_index,
               content_index: 0,
               part: { ...item.content[0], text: "", logprobs: item.content[0].logprobs && [] },
@@ -184,6 +186,7 @@ function responses({ text, reasoning, calls = [], finish, usage, logprobs, model
         : []),
       ...pieces(whole).map((piece, index, all) => ({
         type: `response.${delta}.delta`,
+        item_id: item.id,
         output_index,
         content_index: 0,
         delta: piece,

@@ -1,9 +1,12 @@
 import { join } from "node:path";
+import Anthropic from "@anthropic-ai/sdk";
+import OpenAI from "openai";
 import { expect, test } from "vitest";
 import { BUGS } from "../../scripts/scripted/bugs.mjs";
 import { respond } from "../../scripts/scripted/vendor.mjs";
 import { APIS } from "../../src/formats/wire/apis.js";
 import { ROOT, start } from "../support/index.js";
+import { deployment } from "./support.js";
 
 const CALL = {
   messages: [
@@ -43,6 +46,28 @@ test("a window refuses a prompt or a cap that does not fit, and cuts a reply tha
   expect(ask({ window: 70 }, { ...CALL, max_tokens: 70 }).status).toBe(400);
   const { choices, usage } = JSON.parse(ask({ window: 70 }, CALL).body);
   expect([choices[0].finish_reason, usage.total_tokens]).toEqual(["length", 70]);
+});
+
+test("the official SDKs' stream helpers accept its streams, in all three APIs", async () => {
+  const { origin, baseUrl } = await deployment();
+  const openai = new OpenAI({ apiKey: "none", baseURL: baseUrl });
+  const anthropic = new Anthropic({ apiKey: "none", baseURL: origin });
+  const { messages, tools } = CALL;
+  const { name, parameters } = tools[0].function;
+  const [chat, message, response] = await Promise.all([
+    openai.chat.completions.stream({ model: "m", ...CALL }).finalMessage(),
+    anthropic.messages
+      .stream({ model: "m", max_tokens: 99, messages, tools: [{ name, input_schema: parameters }] })
+      .finalMessage(),
+    openai.responses
+      .stream({ model: "m", input: messages, tools: [{ type: "function", name, parameters }] })
+      .finalResponse(),
+  ]);
+  expect([
+    chat.tool_calls[0].function.arguments,
+    JSON.stringify(message.content.at(-1).input),
+    response.output.at(-1).arguments,
+  ]).toEqual(Array(3).fill('{"value":" a"}'));
 });
 
 const serve = (...args) =>
