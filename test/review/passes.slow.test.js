@@ -126,7 +126,7 @@ describe.skipIf(lacks.chromium)("passes", () => {
   });
 
   test("c confirms only the replies that have been on the screen", async () => {
-    const texts = ["Yes\n".repeat(60), "No\n".repeat(60)];
+    const texts = ["Yes", "No"].map((word) => Array(60).fill(word).join("\n"));
     const server = await serve(
       folder({ "traces/run.jsonl": tracesOf({ acme: [texts[0]], zenith: [texts[1]] }) }),
     );

@@ -13,7 +13,7 @@ export function inChromium() {
 
 /** Goes through the opening screen. `bodies` gains all that the server sends. */
 async function enter(browser, { address }, reviewer, { of, blind = true, bodies, ...device } = {}) {
-  const { page, errors } = await visit(browser, "about:blank", device);
+  const { page, errors, requests } = await visit(browser, "about:blank", device);
   if (bodies)
     await page.route("**/*", async (route) => {
       const response = await route.fetch().catch(() => undefined);
@@ -38,6 +38,7 @@ async function enter(browser, { address }, reviewer, { of, blind = true, bodies,
   return {
     page,
     errors,
+    requests,
     sees,
     press,
     /** The scores that are shown as given. */

@@ -1,4 +1,4 @@
-import type { CaseView, Message } from "../../commands/review/protocol.js";
+import type { Attachment, CaseView, Message } from "../../commands/review/protocol.js";
 import { count, h } from "./dom.js";
 import type { Passages } from "./passages.js";
 
@@ -26,6 +26,12 @@ export function bodyOf({ text, calls, attachments = [] }: Message, passages: Pas
   );
 }
 
+function attachmentOf({ kind, dataUrl }: Attachment): HTMLElement {
+  return dataUrl
+    ? h("img", { src: dataUrl, alt: "Attached image" })
+    : h("p", { className: "attachment" }, `Attachment, not shown: ${kind}`);
+}
+
 /** Shows the user's last message, the last message of all, and the reference. The rest is folded. */
 export function contextOf(
   context: CaseView["contexts"][number],
@@ -39,9 +45,7 @@ export function contextOf(
       {},
       h("h3", {}, message.role, message.answers && ` · answers ${message.answers}`),
       h("div", { className: isLong(message) ? "fold" : "" }, bodyOf(message, passages)),
-      ...(message.attachments ?? []).map((kind) =>
-        h("p", { className: "attachment" }, `Attachment, not shown: ${kind}`),
-      ),
+      ...(message.attachments ?? []).map(attachmentOf),
     ),
   );
   const folded = (summary: string, children: HTMLElement[]) =>

@@ -5,6 +5,7 @@ import type { ShownTurn } from "../../formats/wire/turns.js";
 import type { Content } from "../../scorer/opinions/content.js";
 import { letterOf } from "../../scorer/opinions/review/events.js";
 import { isOk } from "../../scorer/samples/sample.js";
+import { attachmentsOf } from "./attachments.js";
 import { linkCalls, type NumberedCall } from "./call-links.js";
 import type { SharedReply } from "./content-cache.js";
 import type { Item } from "./items.js";
@@ -32,7 +33,7 @@ export class CaseTexts {
 
   constructor(item: Item, replies: SharedReply[], mask?: Rewrite) {
     this.#masks = mask ? [mask] : [];
-    // A digest shuffles the replies anew in each case, and alike for all, so that a note can speak of "B".
+    // Sorting by digest gives each case another order, but every reviewer the same one, so a note can say "B".
     const ordered = mask
       ? replies.toSorted((a, b) => (a.content.digest < b.content.digest ? -1 : 1))
       : replies;
@@ -40,7 +41,7 @@ export class CaseTexts {
       return { content, vendors, label: mask ? blindLabel(i) : vendors.join(", ") };
     });
     const asked = groupBy(labelled, ({ content: { conversation, tools, references, turns } }) =>
-      canonical([conversation, tools, references, turns.map((turn) => turn.attachments)]),
+      canonical([conversation, tools, references, turns.map(attachmentsOf)]),
     );
     const silent = item.answers.filter(({ sample }) => !isOk(sample)).map(({ vendor }) => vendor);
     this.view = {
@@ -68,7 +69,7 @@ export class CaseTexts {
     return `${part.startsWith("reply") ? content : this.#hosts.get(content)} ${part}`;
   }
 
-  /** Tells whom the letters of a blind note stand for, where the replies are labelled otherwise now. */
+  /** Explains the letters in a blind note, if the replies have other labels now. */
   keyTo(lettered: string[]): string {
     const pairs = lettered.flatMap((digest, i) => {
       const label = this.view.replies.find(({ content }) => content === digest)?.label;
@@ -79,12 +80,12 @@ export class CaseTexts {
 
   #context(contents: [Content, ...Content[]]) {
     const [{ digest, conversation, tools, references, turns }] = contents;
-    const links = linkCalls(turns);
+    const [links, attachments] = [linkCalls(turns), turns.map(attachmentsOf)];
     for (const each of contents) this.#hosts.set(each.digest, digest);
     return {
       messages: conversation.map((turn, i) => ({
         ...this.#message(digest, `message.${i}`, turn, links[i]?.calls),
-        attachments: turns[i]?.attachments,
+        attachments: attachments[i],
         answers: turn.role === "tool" ? this.#described(links[i]?.answered) : undefined,
       })),
       tools: tools.map((tool) => this.#shown(JSON.stringify(tool, null, 2)).text),

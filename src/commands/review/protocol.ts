@@ -49,13 +49,20 @@ export interface Passage {
   text: string;
 }
 
+/** A part of a message that is not text. */
+export interface Attachment {
+  /** For example "image" or "audio". */
+  kind: string;
+  /** Only an image that can be shown has this. */
+  dataUrl?: string;
+}
+
 export interface Message {
   role: string;
   text: Passage;
   /** Calls in a conversation have a `number`, so that a tool's result can refer to its call. */
   calls: { name: string; arguments: Passage; number?: number }[];
-  /** The kinds of its parts that are no text, such as "image". */
-  attachments?: string[];
+  attachments?: Attachment[];
   /** In a tool's result: the call that it answers, in words. */
   answers?: string;
 }
