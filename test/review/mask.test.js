@@ -70,6 +70,7 @@ describe("a name that is an ordinary word", () => {
     "Let us think through this step by step, and put the steps together.",
     "Step 1: add.\nStep 2: carry. Step 3: check.\n- **Step 4**: stop",
     "## A Solution Step by Step\n**Put it Together:**\nStep-by-step, altogether.",
+    "They stayed together—flash floods or not.",
     "Together, they saw the official fireworks. Official products show innovation.",
   ])("stays in %j", (text) => {
     expect(mask.apply(text)).toBe(text);

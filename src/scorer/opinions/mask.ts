@@ -87,11 +87,11 @@ export class Mask {
     return !MID_SENTENCE.test(before) || HEADING.test(line);
   }
 
-  /** Whether a word of a known name follows, such as "AI" or "3.5". A whole number could be any number. */
+  /** Whether part of a known name follows, such as "AI" or "3.5". A plain word or number could be anything. */
   #hasVariant(text: string, from: number): boolean {
     NEXT_WORD.lastIndex = from;
     const word = NEXT_WORD.exec(text)?.[1] ?? "";
-    return /\D/.test(word) && this.#forms.following.has(keyOf(word));
+    return /^[A-Z]|\d[.a-z]|^[a-z]\d/.test(word) && this.#forms.following.has(keyOf(word));
   }
 
   /** "[name] K2.5" and "[name] Flash Lite" would still tell the model. */
