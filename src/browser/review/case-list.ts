@@ -40,7 +40,7 @@ export class CaseList {
         row.isCorrected && h("span", { className: "corrected", title: "Changed by a second pass" }, "±"),
       ].filter((sign) => sign !== false);
       entry.button.replaceChildren(
-        h("span", {}, entry.row.title),
+        titleOf(entry.row),
         ...signs,
         badgeOf(row),
         h("small", { className: "question" }, row.question),
@@ -66,6 +66,11 @@ export class CaseList {
     const index = rows.findIndex((row) => row.id === id);
     return [...rows.slice(index + 1), ...rows.slice(0, index)];
   }
+}
+
+/** A long title wraps after a slash or an underscore, where a browser would otherwise split a word. */
+function titleOf({ title }: Row): HTMLElement {
+  return h("span", {}, ...title.split(/(?<=[/_])/).flatMap((part) => [part, h("wbr")]));
 }
 
 function badgeOf({ cells, open, nullify }: Row): HTMLElement {

@@ -26,6 +26,7 @@ export const COMMANDS: Command[] = [
   },
   {
     keys: ["Backspace", "Delete"],
+    shown: ["Backspace"],
     does: "Clear the highlighted score",
     needsCase: true,
     run: (bench) => bench.score(bench.cursor, null),

@@ -116,7 +116,7 @@ export class Workbench {
 
   async #load(id: string): Promise<void> {
     const view = await api.view(this.seat, id).catch((error: Error) => {
-      throw new Error(`The case could not be loaded. ${error.message}`);
+      throw new Error(`The case could not be loaded (press r to retry). ${error.message}`);
     });
     if (id !== this.id || this.#shown) return;
     const pane = new CasePane(view, {
