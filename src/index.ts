@@ -1,9 +1,11 @@
 /** The library. Whatever is exported here keeps working in later releases, so it is little. */
 export { type RecordOptions, record } from "./api/record.js";
 export { score, scoreTraces } from "./api/score.js";
+export { type Verified, verify } from "./api/verify.js";
 export { InputError } from "./base/errors.js";
 export { type Diff, diff } from "./commands/audit/diff.js";
 export type { Flip } from "./commands/audit/flips.js";
+export type { VerifyOptions } from "./commands/verify/verify.js";
 export type { Prompt } from "./formats/wire/prompt.js";
 export type { Reply } from "./formats/wire/reply.js";
 export type { Recorded } from "./recorder/record/options.js";

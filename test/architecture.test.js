@@ -14,16 +14,17 @@ const MAY_IMPORT = {
   scorer: ["formats"],
   report: [],
   commands: ["formats", "recorder", "scorer", "report"],
-  browser: [],
+  // The page draws its charts from the same settings as the images.
+  browser: ["report"],
 };
 /** The folders of which it may import only types. */
-const MAY_NAME_TYPES = { report: ["scorer"], browser: ["scorer", "report", "commands"] };
+const MAY_NAME_TYPES = { report: ["scorer"], browser: ["scorer", "commands"] };
 
 /** Within these top folders, a folder imports only from those before it. */
 const ORDERS = {
   formats: ["trace", "wire", "labels", "import"],
   recorder: ["capture", "suite", "record", "proxy"],
-  scorer: "answers stats checks faults samples metrics opinions".split(" "),
+  scorer: "answers stats checks faults samples metrics opinions measure verdict".split(" "),
 };
 
 const FILES = readdirSync(SRC, { recursive: true }).filter((name) => name.endsWith(".ts"));
@@ -110,6 +111,7 @@ test("the library exports little, and on purpose", async () => {
     "renderReport",
     "score",
     "scoreTraces",
+    "verify",
     "writeReport",
   ]);
 });

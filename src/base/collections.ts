@@ -73,3 +73,6 @@ export function memoized<V>(size: number, compute: (key: string) => V): (key: st
 /** Keys come from users' files, so `constructor` must not find the prototype's. */
 export const own = <T>(record: Record<string, T>, key: string) =>
   Object.hasOwn(record, key) ? record[key] : undefined;
+
+export const mapValues = <T, U>(record: Record<string, T>, change: (value: T, key: string) => U) =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));

@@ -49,3 +49,6 @@ export const amount = (value: number) =>
 
 /** "2026-03-04 02:00 UTC" */
 export const minute = (time: string) => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+
+export const engineText = ({ name, version }: { name: string; version?: string }) =>
+  version ? `${name} ${version}` : name;

@@ -32,7 +32,7 @@ export function comparisonTable(suite: SuiteResult, report: Report): string {
     { head: "output_distance", cell: distanceCell },
     ...metrics.map(({ id }): Column => ({ head: id, cell: (vendor) => metricCell(vendor, id) })),
     {
-      head: "cost of 1,000 sound",
+      head: "cost per 1,000 correct",
       cell: ({ performance: { cost } }) => (cost?.per_thousand_sound ? amount(cost.per_thousand_sound) : ""),
     },
     { head: "top cause", cell: causeCell },

@@ -1,58 +1,52 @@
 import { groupBy, own } from "../base/collections.js";
-import { listed } from "../base/format.js";
+import { listed, whole } from "../base/format.js";
 import { oneLine } from "../base/text.js";
 import { GRAVEST_FIRST } from "../base/verdicts.js";
-import { brief } from "../report/view/evidence.js";
-import type { FaultId } from "../scorer/faults/ids.js";
-import { isNamedDefect } from "../scorer/faults/index.js";
-import type { FeatureResult, Report, VendorResult, Verdict } from "../scorer/result.js";
-import { table } from "./terminal.js";
+import { statusText } from "../report/findings.js";
+import type { FeatureResult, VendorResult } from "../scorer/result.js";
+import { wrapped } from "./terminal.js";
 
-const QUOTE_LENGTH = 100;
+const LISTED_CASES = 4;
 
-/** A line for each feature: its status and, where it falls short, the cause and what to change. */
-export function featureLines({ features = {} }: VendorResult, samples: Verdict[], report: Report): string {
-  const explained = new Set<string>();
-  const rows = Object.entries(features).map(([name, { status, note, form, cause = "", example }]) => {
-    const fault = own(report.definitions.faults, cause);
-
-    const ofFeature = samples.filter(({ feature }) => feature === name);
-    const [found] = ofFeature.flatMap((sample) =>
-      sample.faults
-        .filter(({ id }) => id === cause)
-        .map(({ evidence }) => `${brief(evidence, QUOTE_LENGTH)}, in ${sample.case}`),
-    );
-    const refusal = ofFeature.find((sample) => sample.case === example)?.shown?.excerpt?.problem;
-    // A fallback's title says less than its evidence.
-    const what =
-      found && fault && !isNamedDefect(cause as FaultId)
-        ? `${found} (${cause})`
-        : `${fault?.title} (${cause}), in ${example}`;
-    const why = fault
-      ? `${what}. ${explained.has(cause) ? "As above." : fault.advice}`
-      : [status !== "refused" && note, brief(refusal, QUOTE_LENGTH)].filter(Boolean).join(": ");
-    explained.add(cause);
-    return [name, status, [form && `as ${form}`, why].filter(Boolean).join("; ")];
-  });
-  return table(rows);
+/** The features that have one status share a line, the worst first. */
+export function featureLines({ features = {} }: VendorResult): string[] {
+  const rankOf = ({ verdict, status }: FeatureResult) =>
+    GRAVEST_FIRST.indexOf(verdict) + Number(status === "works") / 2;
+  const entries = Object.entries(features).sort(([, a], [, b]) => rankOf(a) - rankOf(b));
+  const named = ([name, { form, longest_prompt }]: (typeof entries)[number]) =>
+    name + (form ? ` (as ${form})` : longest_prompt ? ` (to ${whole(longest_prompt)} tokens)` : "");
+  const rows = [...groupBy(entries, ([, feature]) => statusText(feature))].map(
+    ([status, some]): [string, string] => [status, some.map(named).join(", ")],
+  );
+  const slips = entries.flatMap(([, { model_misses = [] }]) => model_misses);
+  if (slips[0]) rows.push(["model's misses", `${someOf(slips)}. The server did not cause these.`]);
+  const width = Math.max(...rows.map(([label]) => label.length)) + 4;
+  return rows.flatMap(([label, text]) => wrapped(text, `  ${label}`.padEnd(width), " ".repeat(width)));
 }
 
-/** What was mended and what broke, from one run of a vendor to the next. */
+/** "a, b, c, d and 7 more" */
+export function someOf(names: string[], total = names.length, most = LISTED_CASES): string {
+  const shown = names.slice(0, most);
+  return total > shown.length
+    ? `${shown.join(", ")} and ${whole(total - shown.length)} more`
+    : shown.join(", ");
+}
+
+/** What was fixed and what broke, from one run of a vendor to the next. */
 export function changeLines(before: VendorResult, after: VendorResult): string[] {
-  const changes = Object.entries(after.features ?? {}).flatMap(([name, now]) => {
+  const shared = Object.entries(after.features ?? {}).flatMap(([name, now]) => {
     const old = own(before.features ?? {}, name);
-    if (!old || (old.status === now.status && old.verdict === now.verdict)) return [];
-    const gravityOf = ({ verdict, status }: FeatureResult) =>
-      Number(status !== "works") - 2 * GRAVEST_FIRST.indexOf(verdict);
-    const isKnown = old.status !== "unknown" && now.status !== "unknown";
-    const step = isKnown ? Math.sign(gravityOf(now) - gravityOf(old)) : 0;
-    return [{ how: ["mended", "changed", "broke"][step + 1], text: `${name} (was ${old.status})` }];
+    return old ? { name, old, now } : [];
   });
-  const lines = [...groupBy(changes, ({ how }) => how)].map(
-    ([how, some]) => `  ${how}: ${some.map(({ text }) => text).join(", ")}`,
-  );
-  const isComparable = Object.keys(after.features ?? {}).some((name) => own(before.features ?? {}, name));
-  if (!isComparable) return [`The last run, ${oneLine(before.name)}, tested other features.`];
+  if (shared.length === 0) return [`The last run, ${oneLine(before.name)}, tested other features.`];
+  const changed = shared.filter(({ old, now }) => old.status !== now.status);
+  const lines = [
+    ...groupBy(
+      changed,
+      ({ old, now }) =>
+        `${old.status === "works" ? "worked" : `was ${old.status}`}, and now ${now.status === "works" ? "works" : `is ${now.status}`}`,
+    ),
+  ].flatMap(([how, some]) => wrapped(`${how}: ${some.map(({ name }) => name).join(", ")}`));
   const model =
     listed(before.models) === listed(after.models) ? "" : ` with the model ${listed(before.models)}`;
   const heading = oneLine(`Since the last run, ${before.name}${model}`);

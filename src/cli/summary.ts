@@ -1,28 +1,25 @@
-import { amount, metricPercent, pValue, signedPoints } from "../base/format.js";
+import { amount, engineText, metricPercent, pValue, signedPoints } from "../base/format.js";
 import { count, oneLine } from "../base/text.js";
 import { withoutSuperseded } from "../report/current.js";
 import { decisive, differenceOf, faultTitle, isDefect } from "../report/findings.js";
-import { brief, type Evidence, evidenceIn } from "../report/view/evidence.js";
 import { changeSentences, historySummary } from "../report/view/history.js";
 import type { Difference, Metric } from "../scorer/metrics/result.js";
-import type { History, Report, Scoring, SuiteResult, VendorResult, Verdict } from "../scorer/result.js";
+import type { History, Report, Scoring, SuiteResult, VendorResult } from "../scorer/result.js";
 import { comparisonTable } from "./comparison.js";
 import { featureLines } from "./feature-lines.js";
-import { table } from "./terminal.js";
+import { findingLines, problemLines } from "./problem-lines.js";
+import { table, wrapped } from "./terminal.js";
 
 const TOP_FAULTS = 3;
-const EXAMPLE_LENGTH = 240;
-
 const LISTED_CHANGES = 8;
 
 /** What `score` prints: for each suite a table of its vendors, or each one's metrics and main faults. */
 export function summary(scoring: Scoring, { verbose = false } = {}): string {
   const report = withoutSuperseded(scoring.report);
-  const evidence = evidenceIn(scoring.verdicts);
   const suites = report.suites.flatMap((suite) => [
     `Suite ${oneLine(suite.name)}${suite.baseline ? `, against ${oneLine(suite.baseline)}` : ""}`,
     ...(verbose || suite.vendors.length === 1
-      ? suite.vendors.map((vendor) => vendorSummary(vendor, suite, report, evidence))
+      ? suite.vendors.map((vendor) => vendorSummary(vendor, suite, report))
       : [
           [
             comparisonTable(suite, report),
@@ -43,22 +40,21 @@ function historyLines(history: History): string {
   );
 }
 
-export function vendorSummary(
-  vendor: VendorResult,
-  suite: SuiteResult,
-  report: Report,
-  evidence: Evidence,
-): string {
+export function vendorSummary(vendor: VendorResult, suite: SuiteResult, report: Report): string {
   const role = vendor.name === suite.baseline ? " (baseline)" : "";
   const dialect = vendor.dialect ? `, by the subset ${vendor.dialect}` : "";
-  const samples = evidence.of(suite.name, vendor.name);
-  return [
-    `${vendor.verdict.toUpperCase()} ${oneLine(vendor.name)}${role}: ${count(vendor.samples, "sample")}${dialect}`,
-    ...vendor.reasons.slice(0, 1).map((reason) => `  ${oneLine(reason)}`),
-    ...(vendor.features
-      ? ["", featureLines(vendor, samples, report)]
-      : [...metricLines(vendor), ...refereeLines(vendor, suite), ...faultLines(vendor, samples, report)]),
-  ].join("\n");
+  const engine = vendor.engine ? `, served by ${engineText(vendor.engine)}` : "";
+  const parts = [
+    [
+      `${vendor.verdict.toUpperCase()} ${oneLine(vendor.name)}${role}: ${count(vendor.samples, "sample")}${dialect}${engine}`,
+      ...findingLines(vendor),
+    ],
+    vendor.features ? featureLines(vendor) : [...metricLines(vendor), ...refereeLines(vendor, suite)],
+    vendor.features
+      ? problemLines(vendor)
+      : [...problemLines(vendor, TOP_FAULTS), ...noteLines(vendor, report)],
+  ];
+  return parts.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
 }
 
 function metricLines(vendor: VendorResult): string[] {
@@ -68,7 +64,7 @@ function metricLines(vendor: VendorResult): string[] {
   });
   const { cost } = vendor.performance;
   const perThousand = cost?.per_thousand_sound
-    ? `, and ${amount(cost.per_thousand_sound)} for 1,000 sound samples`
+    ? `, and ${amount(cost.per_thousand_sound)} for 1,000 correct replies`
     : "";
   return [
     ...(rows.length > 0 ? [table(rows)] : []),
@@ -88,25 +84,13 @@ function refereeLines(vendor: VendorResult, { referees = [] }: SuiteResult): str
   });
 }
 
-function faultLines(vendor: VendorResult, samples: Verdict[], report: Report): string[] {
-  const rankOf = (id: string) => (id === vendor.causes?.[0] ? 0 : isDefect(report, id) ? 1 : 2);
-  return Object.entries(vendor.faults)
-    .sort(([a], [b]) => rankOf(a) - rankOf(b))
+function noteLines({ faults }: VendorResult, report: Report): string[] {
+  return Object.entries(faults)
+    .filter(([id]) => !isDefect(report, id))
     .slice(0, TOP_FAULTS)
-    .flatMap(([id, affected], rank) => {
-      const kind = isDefect(report, id) ? "defect" : "note";
-      const line = `  ${kind}, ${count(affected, "sample")}: ${faultTitle(report, id)} (${id})`;
-      const example = rank === 0 && (vendor.fault_evidence[id] ?? exampleOf(id, samples));
-      return example ? [line, `    ${brief(example, EXAMPLE_LENGTH)}`] : [line];
-    });
-}
-
-function exampleOf(fault: string, samples: Verdict[]): string | undefined {
-  for (const sample of samples) {
-    const evidence = sample.faults.find(({ id }) => id === fault)?.evidence;
-    if (evidence) return `case ${sample.case}: ${evidence}`;
-  }
-  return undefined;
+    .flatMap(([id, affected]) =>
+      wrapped(`note, ${count(affected, "sample")}: ${faultTitle(report, id)} (${id})`),
+    );
 }
 
 function metricCells(metric: Metric): string[] {

@@ -29,3 +29,21 @@ export function table(rows: string[][], indent = "  "): string {
     .map((row) => (indent + row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join("  ")).trimEnd())
     .join("\n");
 }
+
+/** Breaks a text into lines that fit the terminal. Those after the first get `hanging` in place of `indent`. */
+export function wrapped(text: string, indent = "  ", hanging = `${indent}  `): string[] {
+  const width = Math.max(40, process.stdout.columns || Number(process.env.COLUMNS) || 100);
+  const lines: string[] = [];
+  // Runs of spaces are kept, since they may be the very difference that a line shows.
+  for (let rest = printable(text).replace(/\s/g, " ").trim(), start = indent; rest; start = hanging) {
+    const room = width - start.length;
+    const space = rest.length <= room ? rest.length : rest.slice(0, room + 1).search(/(?<! ) (?! )\S*$/);
+    const end =
+      space > room / 2 || space === rest.length
+        ? space
+        : room - Number(/[\ud800-\udbff]/.test(rest.charAt(room - 1)));
+    lines.push(start + rest.slice(0, end));
+    rest = rest.slice(end === space ? end + 1 : end);
+  }
+  return lines;
+}

@@ -4,7 +4,15 @@ import { own } from "../base/collections.js";
 import { exactPercent, interval, points, pValue, signedPoints, whole } from "../base/format.js";
 import { hasFailed } from "../base/verdicts.js";
 import type { Difference, Metric, MetricInfo } from "../scorer/metrics/result.js";
-import type { Report, SuiteResult, VendorResult, Verdict } from "../scorer/result.js";
+import type {
+  FeatureResult,
+  Problem,
+  RatedFinding,
+  Report,
+  SuiteResult,
+  VendorResult,
+  Verdict,
+} from "../scorer/result.js";
 
 /** The figure that the verdict rests on: that of the vendor's dialect, if several were probed. */
 export function decisive(vendor: VendorResult, id: string): Metric | undefined {
@@ -71,3 +79,17 @@ export function weightOf(vendor: VendorResult, { id, better }: NamedMetric): num
   const ofDifference = { worse: 8, differs: 4, better: 3, same: 0 }[difference ?? "same"];
   return ofStatus + ofDifference + (better === "higher" ? 1.5 : 0);
 }
+
+export const problemTitle = ({ title, variant }: Problem) => (variant ? `${title}: ${variant}` : title);
+
+/** A report before 0.3.0 has only reasons, of which the first gave the verdict. */
+export function findingsOf({ findings, reasons, verdict }: VendorResult): RatedFinding[] {
+  const asFinding = (text: string, i: number): RatedFinding => ({
+    ...{ severity: i === 0 ? verdict : "warn", kind: "recording", subject: "recording", text, faults: [] },
+  });
+  return findings ?? reasons.map(asFinding);
+}
+
+/** An extra feature that a server ignores is no fault of it. */
+export const statusText = ({ status, verdict }: FeatureResult) =>
+  status === "ignored" && verdict === "pass" ? "not supported" : status;

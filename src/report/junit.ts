@@ -1,6 +1,6 @@
 import { metricPercent } from "../base/format.js";
 import { count, printable } from "../base/text.js";
-import type { Report, SuiteResult, VendorResult } from "../scorer/result.js";
+import type { RatedFinding, Report, SuiteResult, VendorResult } from "../scorer/result.js";
 import {
   basisText,
   blindSpotText,
@@ -8,6 +8,7 @@ import {
   differenceOf,
   differenceText,
   faultTitle,
+  findingsOf,
   isDefect,
   metricsOf,
   type NamedMetric,
@@ -53,14 +54,26 @@ export function junitOf(report: Report): string {
 }
 
 function casesOf(vendor: VendorResult, suite: SuiteResult, report: Report): TestCase[] {
-  const cases = [
+  const unplaced = new Set(
+    findingsOf(vendor).filter(({ severity }) => severity === "fail" || severity === "incomplete"),
+  );
+  const subjects = [
     completeness(vendor),
     ...featureCases(vendor),
     ...metricsOf(suite, report).flatMap((info) => metricCases(vendor, info)),
   ];
-  // A reason such as the vendor's earlier runs has no test of its own.
-  if (vendor.verdict === "fail" && !cases.some(({ result }) => result === "failure"))
-    cases.push({ name: "verdict", result: "failure", message: vendor.reasons.join("; ") });
+  const cases = subjects.map(({ isAbout, ...each }): TestCase => {
+    const failed = [...unplaced].filter(isAbout);
+    for (const finding of failed) unplaced.delete(finding);
+    const message = [each.message, ...failed.map(({ text }) => text)].join("; ");
+    return failed.length > 0 ? { ...each, result: "failure", message } : each;
+  });
+  for (const { subject, against, text } of unplaced)
+    cases.push({
+      name: against === "history" ? `${subject} against earlier runs` : subject,
+      result: "failure",
+      message: text,
+    });
   if (vendor.name !== report.options.baseline) return cases;
   return cases.map((each) =>
     each.result === "failure"
@@ -69,49 +82,48 @@ function casesOf(vendor: VendorResult, suite: SuiteResult, report: Report): Test
   );
 }
 
-function completeness({ verdict, reasons, samples, planned = samples, comparison }: VendorResult): TestCase {
-  const isShort = verdict === "incomplete" || samples < planned || comparison?.paired === 0;
-  const recorded = `${samples} of ${count(planned, "sample")} recorded`;
-  const message =
-    verdict === "incomplete"
-      ? reasons[0]
-      : comparison && `${recorded}, ${count(comparison.paired, "case")} paired`;
-  return { name: "completeness", result: isShort ? "failure" : "passed", message: message ?? recorded };
+/** A test as it stands if no finding is about it. */
+type Subject = TestCase & { isAbout(finding: RatedFinding): boolean };
+
+function completeness({ samples, planned = samples, comparison }: VendorResult): Subject {
+  const paired = comparison ? `, ${count(comparison.paired, "case")} paired` : "";
+  const message = `${samples} of ${count(planned, "sample")} recorded${paired}`;
+  return {
+    name: "completeness",
+    result: "passed",
+    message,
+    isAbout: ({ severity }) => severity === "incomplete",
+  };
 }
 
-function featureCases({ features = {} }: VendorResult): TestCase[] {
-  return Object.entries(features).map(([name, { status, verdict, note }]) => ({
+function featureCases({ features = {} }: VendorResult): Subject[] {
+  return Object.entries(features).map(([name, { status, note }]) => ({
     name: `feature ${name}`,
-    result:
-      verdict === "fail" ? "failure" : status === "unknown" || status === "refused" ? "skipped" : "passed",
+    result: status === "unknown" || status === "refused" ? "skipped" : "passed",
     message: note ? `${status}: ${note}` : status,
+    isAbout: ({ kind, subject }) => kind === "feature" && subject === name,
   }));
 }
 
-function metricCases(vendor: VendorResult, { id, title, better }: NamedMetric): TestCase[] {
+function metricCases(vendor: VendorResult, { id, title, better }: NamedMetric): Subject[] {
   const metric = decisive(vendor, id);
   if (!metric) return [];
-  if (metric.value === null) return [{ name: id, result: "skipped", message: `${title}: not run` }];
-  const resultOf = (isBad: boolean) => (isBad && vendor.verdict === "fail" ? "failure" : "passed");
+  const about = (wanted: RatedFinding["against"]) => (finding: RatedFinding) =>
+    finding.kind === "metric" && finding.subject === id && finding.against === wanted;
+  const isAbout = about("threshold");
+  if (metric.value === null) return [{ name: id, result: "skipped", message: `${title}: not run`, isAbout }];
   const bar =
     metric.threshold === undefined
       ? ""
       : `, threshold ${thresholdText(metric.threshold, better)}: ${metric.status}`;
-  const measured: TestCase = {
-    name: id,
-    result: resultOf(metric.status === "fail"),
-    message: `${title}: ${metricPercent(metric)} (${basisText(metric)})${bar}`,
-  };
+  const figures = `${title}: ${metricPercent(metric)} (${basisText(metric)})${bar}`;
+  const measured: Subject = { name: id, result: "passed", message: figures, isAbout };
   const difference = differenceOf(vendor, id);
   if (!difference) return [measured];
   const message = [differenceText(difference), blindSpotText(difference, better)].filter(Boolean).join("; ");
   return [
     measured,
-    {
-      name: `${id} against the baseline`,
-      result: resultOf(difference.status === "worse" && !vendor.features),
-      message,
-    },
+    { name: `${id} against the baseline`, result: "passed", message, isAbout: about("baseline") },
   ];
 }
 

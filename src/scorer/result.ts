@@ -1,5 +1,6 @@
 /** The shape of `report.json`. From it and `verdicts.jsonl` every other report is rendered. */
 
+import type { Engine } from "./faults/engines.js";
 import type { FaultInfo } from "./faults/fault.js";
 import type { Difference, MetricInfo, Metrics } from "./metrics/result.js";
 import type { RefereePanel } from "./opinions/referee/result.js";
@@ -81,7 +82,7 @@ export interface SuiteResult {
   vendors: VendorResult[];
   /** The cases that some vendor failed. `cells` holds `[failed, samples]` for each vendor that is not `superseded`. */
   grid: { rows: { case: string; cells: [number, number][] }[]; omitted: number };
-  /** Of each vendor with three or more runs. */
+  /** Each vendor that has earlier runs has one. */
   histories?: History[];
   leaderboard?: Leaderboard;
   referees?: RefereePanel[];
@@ -104,18 +105,20 @@ export interface History {
   vendor: string;
   /** The oldest first, each with what a chart needs of its entry in `vendors`. */
   runs: Pick<VendorResult, "name" | "recorded_at" | "verdict" | "samples" | "causes" | "metrics">[];
-  /** The latest run against the earlier ones, pooled. */
+  /** The latest run against the earlier ones that were good, pooled. */
   latest: Record<string, Difference>;
   changes: Change[];
 }
 
-/** A metric or fault whose rate is another from the run `since` on, up to its next change. */
+/** A rate, an amount or a name that is different from the run `since` on, up to its next change. */
 export interface Change {
   id: string;
+  title?: string;
   since: string;
   status: "worse" | "better" | "differs";
-  before: { hits: number; num: number };
-  after: { hits: number; num: number };
+  /** A rate is `hits` of `num` samples. An amount or a name is `value`, which `hits` of `num` samples show. */
+  before: { hits: number; num: number; value?: string };
+  after: { hits: number; num: number; value?: string };
 }
 
 export type VendorVerdict = "pass" | "warn" | "incomplete" | "fail";
@@ -123,7 +126,11 @@ export type VendorVerdict = "pass" | "warn" | "incomplete" | "fail";
 export interface VendorResult {
   name: string;
   verdict: VendorVerdict;
-  /** Why the verdict is not `pass`, gravest first, each a clause without a full stop. */
+  /** Why the verdict is not `pass`, the worst first. Absent in reports before 0.3.0, as `problems` is. */
+  findings?: RatedFinding[];
+  /** Each distinct defect, the worst first. */
+  problems?: Problem[];
+  /** The findings as text, each a clause without a full stop. */
   reasons: string[];
   /** The faults behind those reasons, in their order. Absent in reports of 0.1.0. */
   causes?: string[];
@@ -132,12 +139,16 @@ export interface VendorResult {
   /** When its first request was sent, if the traces say. */
   recorded_at?: string;
   models: string[];
+  /** The software that answered, where its replies show it. */
+  engine?: Engine;
   samples: number;
   /** What a full recording holds, if the traces say. */
   planned?: number;
+  /** The requests that were sent only to explain a miss. They are not among `samples`. */
+  follow_ups?: number;
   /** The subset of probes that the verdict rests on, if several were recorded. */
   dialect?: string;
-  /** Where the cases have features. These then decide the verdict, and no default threshold does. */
+  /** A sample that has a feature is judged through it. */
   features?: Record<string, FeatureResult>;
   metrics: Metrics;
   subsets: Record<string, { metrics: Metrics }>;
@@ -157,7 +168,50 @@ export interface VendorResult {
   notes: string[];
 }
 
-export type FeatureStatus = "works" | "flaky" | "refused" | "ignored" | "broken" | "unknown";
+export interface RatedFinding {
+  severity: VendorVerdict;
+  kind: "metric" | "feature" | "fault" | "recording";
+  /** The id of the metric, feature or fault, or else "recording". */
+  subject: string;
+  against?: "threshold" | "baseline" | "history";
+  /** A clause without a full stop. */
+  text: string;
+  /** The faults of the samples that gave it its severity, the main cause first. */
+  faults: string[];
+  hits?: number;
+  num?: number;
+  example?: SamplePlace;
+}
+
+export interface SamplePlace {
+  case: string;
+  loop: number;
+}
+
+/** A fault, together with what tells it from others of that id. */
+export interface Problem {
+  /** The severity of the worst finding that rests on it. It is `pass` where none does. */
+  severity: VendorVerdict;
+  fault: string;
+  title: string;
+  /** An error's message without its numbers, the kind of change to a value, or the part that was dropped. */
+  variant?: string;
+  /** What was expected and what came, in the example. */
+  evidence?: string;
+  caused_by: "server" | "server or model";
+  advice: string;
+  features: string[];
+  /** The clients that send such requests. */
+  clients?: string[];
+  samples: number;
+  /** How many cases have it, and the first of them. */
+  case_count: number;
+  cases: string[];
+  example: SamplePlace;
+}
+
+export type FeatureStatus = "works" | "flaky" | "refused" | "ignored" | "broken" | "unconfirmed" | "unknown";
+export type Tier = "core" | "expected" | "extra";
 
 export interface FeatureResult {
   status: FeatureStatus;
@@ -165,6 +219,8 @@ export interface FeatureResult {
   verdict: VendorVerdict;
   /** Whether it is core, or the user requires it. */
   required: boolean;
+  /** Absent in reports before 0.3.0. */
+  tier?: Tier;
   /** The form or dialect that counts, where they fared differently. */
   form?: string;
   /** What falls short, as a clause without a full stop; the fault behind it; and a case that shows it. */
@@ -175,6 +231,12 @@ export interface FeatureResult {
   /** The first of the cases that missed in a loop, and of those that were refused. */
   missed: string[];
   refused: string[];
+  /** The first of the cases in which the model itself made a mistake. */
+  model_misses?: string[];
+  /** The prompt tokens of the longest prompt that `long_context` read whole. */
+  longest_prompt?: number;
+  /** The clients that send a request which was refused or missed. */
+  broken_clients?: string[];
 }
 
 export interface ProbeCell {
@@ -220,6 +282,9 @@ export interface Performance {
   /** Sums over the `num` samples that report them. */
   prompt_tokens: { total: number; num: number } | null;
   completion_tokens: { total: number; num: number } | null;
+  cached_tokens?: { total: number; num: number } | null;
+  /** In a capture: the requests that the client gave up on. */
+  abandoned?: number;
   /** Attempts beyond each sample's first. */
   retries: number | null;
   /** Attempts by HTTP status, with `none` for no response. */

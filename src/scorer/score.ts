@@ -4,9 +4,9 @@ import type { Source } from "../formats/import/source.js";
 import { quotaFor } from "./excerpts/evidence.js";
 import { addExcerpts, verdictsOf } from "./excerpts/verdicts.js";
 import { FAULTS } from "./faults/index.js";
-import { supersededIn } from "./measure/history.js";
-import type { ScoredSuite } from "./measure/suite.js";
-import { scoreSuite } from "./measure/suite.js";
+import { gapFinder } from "./measure/gaps.js";
+import type { MeasuredSuite } from "./measure/suite.js";
+import { measureSuite } from "./measure/suite.js";
 import { AGREEMENT, SIMILARITY } from "./metrics/definitions.js";
 import { readPanels } from "./opinions/referee/panels.js";
 import { readReviews } from "./opinions/review/read.js";
@@ -21,7 +21,8 @@ import type { Input, Report, Scoring } from "./result.js";
 import { withExpected } from "./samples/recordings.js";
 import { requireTraces, requireVendor } from "./samples/require.js";
 import { type Scan, scan } from "./samples/scan.js";
-import { withVerdicts } from "./verdict/decide-verdicts.js";
+import { selectRuns } from "./verdict/runs.js";
+import { type DecidedRun, decideSuite } from "./verdict/suite.js";
 import { mixedConcurrencies, pooledModels, unjudgedSamples, unknownCheckTypes } from "./warnings.js";
 
 const LISTED_LINES = 50;
@@ -29,26 +30,34 @@ const LISTED_LINES = 50;
 /** A pure function of the files: no network, and the same bytes for the same traces. */
 export async function scoreSources(sources: Source[], given: ScoreOptions = {}): Promise<Scoring> {
   const options = await checked(given);
+  return (await scoreScan(await scan(sources, options), options)).scoring;
+}
+
+/** Selects the runs, measures them, and rates what was found. `runs` keep the samples behind the result. */
+export async function scoreScan(
+  scanned: Scan,
+  options: ScoreOptions,
+): Promise<{ scoring: Scoring; runs: DecidedRun[] }> {
   const { baseline, thresholds = {}, require: required = [], excerpts = true } = options;
-  const scanned = await scan(sources, options);
   requireTraces(scanned);
   const { rulebook } = scanned;
   const recordings = withExpected(scanned.recordings, options.expected);
   requireVendor(recordings, baseline);
   requirePricedVendors(recordings, options.prices);
 
-  const superseded = supersededIn(recordings, options);
+  const runs = selectRuns(recordings, options);
+  const current = recordings.filter(runs.isCurrent);
   const context = {
     rulebook,
     baseline,
     thresholds,
     required,
     prices: options.prices ?? {},
-    superseded,
+    runs,
     metrics: options.metrics,
     panels: await readPanels(scanned),
     reviews: await readReviews(scanned, excerpts),
-    quota: quotaFor(recordings.length - superseded.size),
+    quota: quotaFor(current.length),
     withText: excerpts,
   };
   await checked(
@@ -60,13 +69,15 @@ export async function scoreSources(sources: Source[], given: ScoreOptions = {}):
     return own && { rulebook: own, metrics: [...own.answerMetrics] };
   };
   const suites = [...groupBy(recordings, ({ suite }) => suite)].map(([name, group]) =>
-    scoreSuite(name, group, { ...context, ...ownSettings(name) }),
+    measureSuite(name, group, { ...context, ...ownSettings(name) }),
   );
   requireFeatures(
     required,
     suites.flatMap(({ vendors }) => vendors.flatMap(({ result }) => Object.keys(result.features ?? {}))),
   );
   if (excerpts) await addExcerpts(suites, options.answerPath);
+  const gapsOf = gapFinder(suites, options, scanned);
+  const decided = suites.map((suite) => decideSuite(suite, { ...context, rules: rulebook.rules, gapsOf }));
 
   const listed = scanned.problems.slice(0, LISTED_LINES);
   const report: Report = {
@@ -81,14 +92,15 @@ export async function scoreSources(sources: Source[], given: ScoreOptions = {}):
     },
     warnings: [
       ...scanned.warnings,
-      ...mixedConcurrencies(recordings.filter((each) => !superseded.has(each))),
+      ...mixedConcurrencies(current),
       ...unknownCheckTypes(recordings, rulebook.checks),
       ...recordings.flatMap((each) => [...unjudgedSamples(each, excerpts), ...pooledModels(each)]),
     ].slice(0, LISTED_LINES),
-    suites: withVerdicts(suites, options, scanned),
+    suites: decided.map(({ result }) => result),
     definitions: definitionsIn(suites),
   };
-  return { report, verdicts: { [Symbol.iterator]: () => verdictsOf(suites, excerpts) } };
+  const verdicts = { [Symbol.iterator]: () => verdictsOf(suites, excerpts) };
+  return { scoring: { report, verdicts }, runs: decided.flatMap((suite) => suite.runs) };
 }
 
 function inputsOf({ hashes, recordings }: Scan): Input[] {
@@ -99,7 +111,7 @@ function inputsOf({ hashes, recordings }: Scan): Input[] {
   });
 }
 
-function definitionsIn(suites: ScoredSuite[]): Report["definitions"] {
+function definitionsIn(suites: MeasuredSuite[]): Report["definitions"] {
   const vendors = suites.flatMap((suite) => suite.vendors.map(({ result }) => result));
   const similarity = vendors.some(({ comparison }) => comparison) ? [SIMILARITY, AGREEMENT] : [];
   const metrics = [...suites.flatMap(({ definitions }) => definitions), ...similarity];

@@ -4,6 +4,7 @@ import type { CheckResults } from "./checks/index.js";
 import type { Finding } from "./faults/fault.js";
 import type { ReplyPlace } from "./faults/place.js";
 import type { RefereeNote } from "./opinions/referee/result.js";
+import type { Blame } from "./samples/sample.js";
 
 /** The shape of a line of `verdicts.jsonl`. */
 
@@ -26,6 +27,8 @@ export interface Verdict {
   checks: CheckResults;
   /** The root cause first. Without excerpts, only the ids. */
   faults: ({ id: string } & Partial<Finding>)[];
+  /** Who caused a failed request, or the miss of a case with a feature. */
+  blame?: Blame;
   /** Graded metrics of this sample, from 0 to 1. */
   scores?: Record<string, number>;
   referee?: RefereeNote[];

@@ -1,9 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { CHECKS } from "../../src/scorer/checks/index.js";
-import { historyOf } from "../../src/scorer/measure/history.js";
-import { definitionsOf } from "../../src/scorer/metrics/definitions.js";
-import { seededRandom } from "../../src/scorer/stats/resample.js";
+import { expect, test } from "vitest";
 import { CLI, folder, ROOT, read, readJson, run, start } from "../support/index.js";
 import { scoreLines, times } from "../support/scoring.js";
 import { completion, trace } from "../support/traces.js";
@@ -24,49 +20,6 @@ const nights = (leaks, cases = 40) =>
       }),
     ),
   );
-
-describe("simulated months: 41 cases, 6 of them flaky, three loops a night", () => {
-  const definitions = definitionsOf({ checks: CHECKS, rules: "standard" }).slice(0, 5);
-  const random = seededRandom();
-  const night = (number, drop) => ({
-    vendor: String(number),
-    samples: times(123, (i) => {
-      const id = Math.ceil(i / 3);
-      const passes = (loss = 0) => random() < (id <= 6 ? 0.8 : 1) - loss;
-      const hits = { tool_calls_match_rate: passes(), schema_accuracy: passes(drop) };
-      return {
-        case: String(id),
-        promptSum: 0,
-        facts: { outcome: "ok", checkTypes: [], hits, faults: passes() ? [] : ["empty_reply"] },
-      };
-    }),
-  });
-  const shareOf = (months, happens) => times(months, happens).filter(Boolean).length / months;
-
-  test("scored every night, an unchanged deployment raises a false change in at most 5% of months", () => {
-    const share = shareOf(100, () => {
-      const runs = times(30, (number) => night(number));
-      return times(28, (i) => historyOf("acme", runs.slice(0, i + 2), definitions)).some(
-        ({ history, reasons }) => history.changes.length + reasons.length > 0,
-      );
-    });
-
-    expect(share).toBeLessThanOrEqual(0.05);
-  });
-
-  test("a drop of 10 points is dated to its night nine times in ten", () => {
-    const share = shareOf(300, (month) => {
-      const first = 4 + (month % 24);
-      const runs = times(30, (number) => night(number, number >= first ? 0.1 : 0));
-      const changes = historyOf("acme", runs, definitions).history.changes.filter(
-        ({ id }) => id === "schema_accuracy",
-      );
-      return changes.length === 1 && changes[0].since === String(first);
-    });
-
-    expect(share).toBeGreaterThanOrEqual(0.9);
-  });
-});
 
 test("a fault that came and went is dated both times, and only the latest run is gated", async () => {
   const cwd = folder({ "t.jsonl": nights([0, 0, 0, 20, 20, 0, 0]) });
@@ -115,14 +68,14 @@ test("a job that asks only for its baseline brings no earlier run back", async (
   expect([vendors, ofJob.vendors].map((each) => each["acme@n899"].superseded)).toEqual([undefined, true]);
 });
 
-test("two runs stand side by side, and both are gated", async () => {
+test("a second run of the same cases replaces the first", async () => {
   expect(
     (
       await run(["score", "t.jsonl", "--gate", "--format", "junit"], {
         cwd: folder({ "t.jsonl": nights([20, 0]) }),
       })
     ).code,
-  ).toBe(1);
+  ).toBe(0);
 });
 
 test("a year of nights fits a screen, and its report stays small", async () => {

@@ -1,3 +1,4 @@
+import { InputError } from "../../base/errors.js";
 import { BASELINES } from "../../commands/catalog/catalog.js";
 import { locateSources } from "../../commands/catalog/locate.js";
 import { environmentOf } from "../../commands/job/environment.js";
@@ -6,10 +7,10 @@ import { judgingsOf, refereeOptions } from "../../commands/job/referees.js";
 import { loadJobSuite, sendOptions } from "../../commands/job/send-options.js";
 import { judge } from "../../commands/judge/judge.js";
 import { loadRubric } from "../../commands/judge/rubric.js";
+import { recordWithFollowUps } from "../../commands/verify/follow-ups.js";
 import { runName } from "../../formats/trace/paths.js";
 import type { SendOptions } from "../../recorder/record/options.js";
-import { recordSuite } from "../../recorder/record/record.js";
-import { checked } from "../../scorer/options.js";
+import { checked, requireFeatures } from "../../scorer/options.js";
 import { caution, warn } from "../terminal.js";
 import { type GateFlags, scoreAndWrite } from "./score.js";
 import { type Step, sendInLanes } from "./sending.js";
@@ -19,8 +20,11 @@ export async function run(
   flags: GateFlags & Pick<SendOptions, "redo" | "dryRun" | "run">,
 ): Promise<void> {
   const { redo, dryRun } = flags;
-  const job = await loadJob(file, flags.run);
-  const { baseline = "", inputs = [] } = job;
+  // An unset variable in a nightly script would otherwise pass on an old night's answers.
+  if (flags.run?.trim() === "")
+    throw new InputError("--run is empty. Give a label such as the date, or leave it out.");
+  const job = await loadJob(file, { label: flags.run });
+  const { baseline = "", inputs = [], require: required = [] } = job;
   const env = environmentOf(file);
 
   // Whatever would fail later fails now, before the first paid request.
@@ -29,6 +33,10 @@ export async function run(
       loops: entry.loops,
       ...(await loadJobSuite(entry, { onWarning: caution, onNote: warn })),
     })),
+  );
+  requireFeatures(
+    required,
+    suites.flatMap(({ suite }) => suite.cases.flatMap(({ labels }) => labels.feature ?? [])),
   );
   const isHosted =
     BASELINES.includes(baseline) &&
@@ -48,7 +56,7 @@ export async function run(
       ({ suite, loops, subsets }): Step => ({
         name: `${runName(vendor)} ${suite.name}`,
         send: async (hooks) =>
-          recordSuite(suite, {
+          recordWithFollowUps(suite, {
             ...sendOptions(vendor, job, env),
             vendor: vendor.name,
             loops,

@@ -22,6 +22,8 @@ export interface GateFlags {
   strict?: boolean;
   skipUnreadable?: boolean;
   verbose?: boolean;
+  /** The one run that decides the exit code. By default every current run does, except the baseline. */
+  gated?: string;
 }
 
 interface Flags extends GateFlags {
@@ -74,7 +76,7 @@ export async function run(paths: string[], flags: Flags): Promise<void> {
 
 async function loadJobScoring(file: string) {
   const { loadJob, scoringOf } = await import("../../commands/job/job.js");
-  const job = await loadJob(file);
+  const job = await loadJob(file, { isLatest: true });
   return { ...scoringOf(job), out: job.out, formats: job.formats };
 }
 
@@ -122,6 +124,6 @@ function reportTrouble({ warnings, unreadable, suites, options, inputs }: Report
 
   const barred = flags.strict ? ["fail", "incomplete", "warn"] : flags.gate ? ["fail", "incomplete"] : [];
   const vendors = suites.flatMap((suite) => suite.vendors);
-  if (vendors.some(({ name, verdict }) => name !== options.baseline && barred.includes(verdict)))
-    exitWith(EXIT.failed);
+  const isGated = (name: string) => (flags.gated ? name === flags.gated : name !== options.baseline);
+  if (vendors.some(({ name, verdict }) => isGated(name) && barred.includes(verdict))) exitWith(EXIT.failed);
 }

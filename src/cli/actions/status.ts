@@ -14,7 +14,7 @@ async function isJob(path: string): Promise<boolean> {
 export async function run(given: string[]): Promise<void> {
   const traces: string[] = [];
   for (const path of given.length > 0 ? given : [existsSync("job.yaml") ? "job.yaml" : "traces"]) {
-    const job = (await isJob(path)) && (await loadJob(path));
+    const job = (await isJob(path)) && (await loadJob(path, { isLatest: true }));
     if (job) print(`${job.name ?? "Job"} (${path})\n${table(await jobStatus(job))}`);
     else traces.push(path);
   }

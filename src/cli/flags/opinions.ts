@@ -16,7 +16,10 @@ export function addJudge(program: Command): void {
       "--baseline <name>",
       "for --mode compare: the vendor to compare the others with (default: the first one given)",
     )
-    .option("--rubric <name|file>", "quality (the default), correctness, dialogue, tool-use, or a YAML file")
+    .option(
+      "--rubric <name|file>",
+      "quality (the default), correctness, dialogue, tool-use, mt-bench, or a YAML file",
+    )
     .option("--template <file>", "a Handlebars file that replaces the prompt")
     .option("--referee <name>", "the referee's name in reports (default: its model)")
     .option(

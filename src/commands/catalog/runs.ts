@@ -2,15 +2,16 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fileName, naturalOrder } from "../../base/text.js";
+import { fileName } from "../../base/text.js";
 import { readEntries } from "../../formats/import/read.js";
 import { recordingFiles } from "../../formats/trace/paths.js";
+import { oldestFirst } from "../../scorer/verdict/runs.js";
 
 export interface Run {
   /** The vendor, with the run's label. */
-  name: string;
+  vendor: string;
   files: string[];
-  startedAt: string;
+  startedAt: number;
 }
 
 /** The oldest first. */
@@ -21,9 +22,13 @@ export async function findRuns(traces: string, suite: string): Promise<Run[]> {
     const [path] = files;
     for await (const entry of path ? readEntries({ path, name: path, content: "lines" }) : []) {
       if (entry.type === "trace")
-        runs.push({ name: entry.trace.vendor, files, startedAt: entry.trace.started_at ?? "" });
+        runs.push({
+          vendor: entry.trace.vendor,
+          files,
+          startedAt: Date.parse(entry.trace.started_at ?? "") || 0,
+        });
       break;
     }
   }
-  return runs.sort((a, b) => naturalOrder(a.startedAt, b.startedAt) || naturalOrder(a.name, b.name));
+  return runs.sort(oldestFirst);
 }

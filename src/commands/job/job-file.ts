@@ -48,6 +48,7 @@ export interface SuiteEntry {
   examples?: string;
   shots?: number;
   limit?: number;
+  context?: number;
   metrics?: string[];
   referee?: Partial<RefereeEntry> | false;
 }
@@ -63,6 +64,8 @@ export interface JobFile {
   baseline?: string;
   inputs?: string[];
   rules?: Rules;
+  require?: string[];
+  context?: number;
   thresholds?: Record<string, number>;
   metrics?: string[];
   plugins?: string[];

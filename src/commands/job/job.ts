@@ -14,7 +14,7 @@ import type { ScoreOptions } from "../../scorer/options.js";
 import { BASELINES, BENCHMARKS, SUITE } from "../catalog/catalog.js";
 import { environmentOf } from "./environment.js";
 import { type JobFile, type RefereeEntry, readJobFile, refereeOf, type SuiteEntry } from "./job-file.js";
-import type { JobRuns } from "./runs.js";
+import type { JobRuns, WhichRun } from "./runs.js";
 import { runsOf } from "./runs.js";
 
 /** A job file with its defaults filled in, and its paths as seen from the working folder. */
@@ -27,7 +27,7 @@ export interface Job extends Omit<JobFile, "suites">, JobRuns {
   beside(path: string): string;
 }
 
-export async function loadJob(file: string, label?: string): Promise<Job> {
+export async function loadJob(file: string, which: WhichRun = {}): Promise<Job> {
   const { value, errorAt } = await readJobFile(file);
   const beside = (path: string) => (isAbsolute(path) ? path : join(dirname(file), path));
   const isName = (path: string) => [...BUILT_IN_SUITES, ...BASELINES, SUITE].includes(path);
@@ -45,6 +45,7 @@ export async function loadJob(file: string, label?: string): Promise<Job> {
       ...entry,
       name,
       loops,
+      context: entry.context ?? value.context,
       path: isName(path) || isBenchmark(path) ? path : beside(path),
       examples: entry.examples && beside(entry.examples),
       prompt_template: template && (isTemplateText(template) ? template : beside(template)),
@@ -62,7 +63,7 @@ export async function loadJob(file: string, label?: string): Promise<Job> {
   const traces = beside(value.traces ?? "traces");
   const out = beside(value.out ?? "out");
   const runs = await runsOf(value, {
-    label,
+    ...which,
     env: environmentOf(file),
     traces,
     suites: suites.map(({ name }) => name),
@@ -100,6 +101,7 @@ export function scoringOf(job: Job): { inputs: string[]; options: ScoreOptions }
       baseline,
       rules,
       thresholds,
+      require: job.require,
       prices: priced.length > 0 ? Object.fromEntries(priced) : undefined,
       metrics,
       suiteMetrics: job.suites.flatMap(({ name: suite, metrics }) => (metrics ? [{ suite, metrics }] : [])),

@@ -36,14 +36,15 @@ export function judgingsOf(job: Job): Judging[] {
 }
 
 export function refereeOptions({ referee, mode, covers }: Judging, job: Job, env: Environment): JudgeOptions {
-  const { name, rubric = "quality", template } = referee;
+  const { name, rubric, template } = referee;
   return {
     ...sendOptions(referee, job, env),
     mode,
     covers,
     referee: name,
     baseline: job.baseline,
-    rubric: RUBRICS.includes(rubric) && !existsSync(job.beside(rubric)) ? rubric : job.beside(rubric),
+    rubric:
+      rubric && (RUBRICS.includes(rubric) && !existsSync(job.beside(rubric)) ? rubric : job.beside(rubric)),
     template: template && job.beside(template),
   };
 }

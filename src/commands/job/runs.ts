@@ -1,37 +1,44 @@
-import { isRunOf, runName, withoutRun } from "../../formats/trace/paths.js";
-import { findRuns } from "../catalog/runs.js";
-import type { Environment } from "./environment.js";
-import { expand } from "./environment.js";
-import type { JobFile } from "./job-file.js";
-
 /** A job that is run again and again, each time under a new label. */
+
+import { isRunOf, runName, withoutRun } from "../../formats/trace/paths.js";
+import { oldestFirst } from "../../scorer/verdict/runs.js";
+import { findRuns } from "../catalog/runs.js";
+import { type Environment, expand } from "./environment.js";
+import type { JobFile } from "./job-file.js";
 
 export interface JobRuns extends Pick<JobFile, "vendors" | "baseline"> {
   /** The traces of the same vendors under other labels, which make up their histories. */
   otherRuns: string[];
 }
 
-/** `label` is that of `run --run`, and takes the place of each vendor's own. */
+export interface WhichRun {
+  /** The label of `run --run`, which takes the place of each vendor's own. */
+  label?: string;
+  /** A command that only reads takes each vendor's latest run, unless the job gives it a label. */
+  isLatest?: boolean;
+}
+
 export async function runsOf(
   { vendors: given, baseline, inputs }: JobFile,
-  { label, env, traces, suites }: { label?: string; env: Environment; traces: string; suites: string[] },
+  { label, isLatest, env, traces, suites }: WhichRun & { env: Environment; traces: string; suites: string[] },
 ): Promise<JobRuns> {
+  const found = (await Promise.all(suites.map((suite) => findRuns(traces, suite)))).flat().sort(oldestFirst);
   const vendors = given.map((vendor) => {
     // Entries of one name differ only in their own labels, which must then stay.
     const hasNamesake = given.some((other) => other !== vendor && other.name === vendor.name);
     const own = vendor.run && (!label || hasNamesake) ? expand(vendor.run, env) : undefined;
-    return { ...vendor, run: [own, label].filter(Boolean).join("@") || undefined };
+    const name = runName({ name: vendor.name, run: own });
+    const isAnother = (run: string) => run !== name && given.some((other) => runName(other) === run);
+    const latest = found.findLast((run) => isRunOf(name, run.vendor) && !isAnother(run.vendor));
+    const last = isLatest ? latest?.vendor.slice(name.length + 1) : label;
+    return { ...vendor, run: [own, last].filter(Boolean).join("@") || undefined };
   });
-  const repeated = vendors.filter(({ run }, i) => run !== given[i]?.run).map(runName);
-  const bySuite =
-    repeated.length > 0 ? await Promise.all(suites.map((suite) => findRuns(traces, suite))) : [];
   const own = vendors.map(runName);
-  const others = bySuite.flatMap((runs) =>
-    repeated.flatMap((vendor) => {
-      const earlier = runs.filter(({ name }) => !own.includes(name) && isRunOf(withoutRun(vendor), name));
-      // A single earlier run makes no history, and would be gated beside this one.
-      return earlier.length > 1 ? earlier : [];
-    }),
+  const repeated = vendors
+    .filter(({ run }, i) => run !== given[i]?.run)
+    .map((each) => withoutRun(runName(each)));
+  const others = found.filter(
+    ({ vendor }) => !own.includes(vendor) && repeated.some((name) => isRunOf(name, vendor)),
   );
   // Among further inputs, a vendor's bare name may be an older recording of it.
   const asBaseline =

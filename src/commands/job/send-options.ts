@@ -36,9 +36,9 @@ export async function loadJobSuite(
   entry: Job["suites"][number],
   hooks?: Pick<LoadOptions, "onWarning" | "onNote">,
 ): Promise<{ suite: Suite; subsets?: string[] }> {
-  const { path, name, subsets, limit, header, split, examples, shots } = entry;
+  const { path, name, subsets, limit, header, split, examples, shots, context } = entry;
   const { cases } = await openSuite(path, {
-    ...{ header, split, examples, shots, ...hooks },
+    ...{ header, split, examples, shots, context, ...hooks },
     columns: Object.fromEntries(
       Object.entries(entry.columns ?? {}).map(([role, key]) => [role, String(key)]),
     ),

@@ -7,6 +7,7 @@ import { readEarlier } from "../../recorder/record/resume.js";
 import { expressible, select } from "../../recorder/record/select.js";
 import { reviewStatus } from "../../scorer/opinions/review/status.js";
 import { scan } from "../../scorer/samples/scan.js";
+import { selectRuns } from "../../scorer/verdict/runs.js";
 import { changedOptions, matchInputs } from "../audit/check.js";
 import { readReport } from "../audit/stored.js";
 import { locateSources } from "../catalog/locate.js";
@@ -71,15 +72,14 @@ export async function tracesStatus(
   onWarning: (text: string) => void,
 ): Promise<StatusRow[]> {
   const scanned = await openTraces(inputs, { metrics: [], onWarning });
+  const { isCurrent } = selectRuns(scanned.recordings);
   return [...groupBy(scanned.recordings, ({ suite }) => suite)].flatMap(
     ([suite, recordings]): StatusRow[] => [
-      ...recordings.map(
-        ({ vendor, samples, plan }): StatusRow => [
-          vendor,
-          suite,
-          progressOf(samples.length, plan && plan.cases * plan.loops),
-        ],
-      ),
+      ...recordings.map((recording): StatusRow => {
+        const { vendor, samples, plan } = recording;
+        const progress = progressOf(samples.length, plan && plan.cases * plan.loops);
+        return [vendor, suite, isCurrent(recording) ? progress : `${progress}, replaced by a later run`];
+      }),
       ["review", suite, reviewStatus(scanned.reviews, suite)],
     ],
   );

@@ -1,60 +1,60 @@
-import { unique } from "../../base/collections.js";
+import { sum, unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
-import { listed } from "../../base/format.js";
+import { engineText, listed } from "../../base/format.js";
 import { VERSION } from "../../base/package.js";
 import { clip, clipStart, count } from "../../base/text.js";
+import { GRAVEST_FIRST } from "../../base/verdicts.js";
 import { readAgain } from "../../formats/import/read.js";
 import { relatedCase } from "../../formats/labels/expectation.js";
 import type { Trace } from "../../formats/trace/format.js";
 import { decodeReply } from "../../formats/wire/decode.js";
+import { problemTitle } from "../../report/findings.js";
 import { code, codeBlock, inert, prose } from "../../report/markdown-text.js";
-import type { FaultInfo } from "../../scorer/faults/fault.js";
-import { FAULTS } from "../../scorer/faults/index.js";
-import type { Detail, Sample } from "../../scorer/samples/sample.js";
+import { faultInfo } from "../../scorer/faults/index.js";
+import type { Problem } from "../../scorer/result.js";
+import { detailOf, type Sample } from "../../scorer/samples/sample.js";
+import { scoreScan } from "../../scorer/score.js";
 import { curlScript } from "./curl.js";
 import type { Wanted } from "./find.js";
-import { candidates, openRecordings, requireOne, withoutBaseline } from "./find.js";
+import { candidates, openWanted, requireOne, withoutBaseline } from "./find.js";
 
 const BODY_LENGTH = 1500;
 const REQUEST_ID = /request-?id$|^cf-ray$/i;
 
-/** Markdown that a vendor can act on: each of its defects, with the smallest request that shows it. */
+/** Markdown that a vendor can act on: each of its problems, with the smallest request that shows it. */
 export async function bugReport(inputs: string[], wanted: Wanted): Promise<string> {
-  const recordings = withoutBaseline(candidates(await openRecordings(inputs, wanted), wanted), wanted);
+  const scanned = await openWanted(inputs, wanted);
+  const recordings = withoutBaseline(candidates(scanned.recordings, wanted), wanted);
   requireOne(recordings, "vendor", "traces here");
-  const [first] = recordings;
-  if (!first) throw new InputError(`There are no traces of the suite "${wanted.suite}". Check --suite.`);
-  const samples = recordings.flatMap((recording) => recording.samples);
-  const defects = FAULTS.filter(({ id, kind }) => (wanted.fault ? id === wanted.fault : kind === "defect"))
-    .map((fault) => ({ fault, affected: samples.filter(({ facts }) => facts.faults.includes(fault.id)) }))
-    .filter(({ affected }) => affected.length > 0)
+  if (!recordings[0])
+    throw new InputError(`There are no traces of the suite "${wanted.suite}". Check --suite.`);
+  const scored = await scoreScan(scanned, { ...wanted, excerpts: true });
+  const runs = scored.runs.filter(({ recording }) => recordings.includes(recording));
+  const problems = runs
+    .flatMap(({ recording, problems }) => problems.map((problem) => ({ ...problem, recording })))
+    .filter(({ fault }) => (wanted.fault ?? fault.id) === fault.id)
     .sort(
-      (a, b) =>
-        Number(a.fault.isFallback ?? 0) - Number(b.fault.isFallback ?? 0) ||
-        b.affected.length - a.affected.length,
+      (a, b) => GRAVEST_FIRST.indexOf(a.described.severity) - GRAVEST_FIRST.indexOf(b.described.severity),
     );
 
   const models = unique(recordings.flatMap((recording) => recording.models)).map(code);
+  const engines = unique(runs.flatMap(({ result: { engine } }) => (engine ? code(engineText(engine)) : [])));
+  const replies = count(sum(recordings.map(({ samples }) => samples.length)), "reply", "replies");
+  const source = `${models[0] ? ` of ${listed(models)}` : ""}${engines[0] ? `, served by ${listed(engines)}` : ""}`;
   const sections = [
-    `# Defects of ${inert(first.vendor)}`,
-    `vendortrace ${VERSION} found ${count(defects.length, "kind")} of defect in ${count(samples.length, "reply", "replies")}${models.length > 0 ? ` of ${listed(models)}` : ""}. The commands take your key from \`$OPENAI_API_KEY\`.`,
+    `# Problems of ${inert(listed(unique(recordings.map(({ vendor }) => vendor))))}`,
+    `vendortrace ${VERSION} found ${count(problems.length, "problem")} in ${replies}${source}. The commands take your key from \`$OPENAI_API_KEY\`.`,
   ];
-  for (const { fault, affected } of defects) {
-    const { sample, trace } = await smallest(affected);
-    const ofRecording = recordings.find((recording) => recording.samples.includes(sample))?.samples ?? [];
+  for (const { described, samples, recording } of problems) {
+    const { sample, trace } = await smallest(samples);
     sections.push(
-      `## ${inert(fault.title)} (${code(fault.id)})`,
-      factsOf(
-        fault,
-        sample,
-        trace,
-        `${affected.length} of ${count(samples.length, "reply", "replies")}, in ${count(unique(affected.map((each) => each.case)).length, "case")}`,
-      ),
+      `## ${inert(problemTitle(described))} (${code(described.fault)})`,
+      factsOf(described, sample, trace, recording.samples.length),
       codeBlock(curlScript(trace), "sh"),
       ...(trace.response
         ? [`The response, HTTP ${trace.response.status}:`, codeBlock(shortened(trace.response.body), "text")]
         : []),
-      ...(await twinOf(sample, ofRecording)),
+      ...(await twinOf(sample, recording.samples)),
     );
   }
   return sections.join("\n\n");
@@ -70,19 +70,24 @@ async function smallest(samples: Sample[]): Promise<{ sample: Sample; trace: Tra
   return best;
 }
 
-function factsOf(fault: FaultInfo, sample: Sample, trace: Trace, howOften: string): string {
-  const { faults }: Detail = JSON.parse(sample.detail);
+function factsOf(problem: Problem, sample: Sample, trace: Trace, replies: number): string {
+  const { fault, variant, features, clients, cases, case_count } = problem;
+  const found = detailOf(sample).faults.find((each) => each.id === fault && each.variant === variant);
+  const more = case_count > cases.length ? ", …" : "";
   const { case: labels, response, started_at } = trace;
   const expected = labels.expect ? `, and ${code(clip(JSON.stringify(labels.expect), 400))}` : "";
   const ids = Object.entries(response?.headers ?? {}).filter(([name]) => REQUEST_ID.test(name));
   const { id } = decodeReply(trace);
   const named = [...ids.map(([name, value]) => `${name}: ${value}`), ...(id ? [`id: ${id}`] : [])];
   return Object.entries({
-    "How often": howOften,
+    "How often": `${problem.samples} of ${count(replies, "reply", "replies")}, in ${count(case_count, "case")}`,
+    ...(features[0] && { Features: features.map(code).join(", ") }),
+    Cases: `${cases.map(code).join(", ")}${more}`,
+    ...(clients && { "Clients that send this": inert(listed(clients)) }),
     Expected: `a reply without this fault${expected}`,
-    Came: code(faults.find((each) => each.id === fault.id)?.evidence ?? ""),
-    "Likely cause": prose(fault.cause),
-    "What to change": prose(fault.advice),
+    Came: code(found?.evidence ?? ""),
+    "Likely cause": prose(found ? faultInfo(found.id).cause : ""),
+    "What to change": prose(problem.advice),
     "Request id": named.map((text) => code(clip(text, 200))).join(", ") || "none came",
     "Sent at": inert(started_at ?? "an unknown time"),
   })

@@ -2,11 +2,14 @@ import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { readAgain } from "../../formats/import/read.js";
 import type { Trace } from "../../formats/trace/format.js";
+import { isRunOf, withoutRun } from "../../formats/trace/paths.js";
 import { FAULTS } from "../../scorer/faults/index.js";
-import { addTokenFaults } from "../../scorer/measure/baseline/requests.js";
-import { compareWithin } from "../../scorer/measure/within-recording.js";
+import { examineRuns } from "../../scorer/measure/suite.js";
 import { counterpart, pairCases } from "../../scorer/samples/pairs.js";
+import { requireVendor } from "../../scorer/samples/require.js";
 import { isFailure, type Recording, type Sample } from "../../scorer/samples/sample.js";
+import type { Scan } from "../../scorer/samples/scan.js";
+import { selectRuns } from "../../scorer/verdict/runs.js";
 import { type OpenOptions, openTraces } from "../catalog/open.js";
 
 export interface Wanted extends OpenOptions {
@@ -33,14 +36,15 @@ export async function findSample(
   const isWanted = ({ case: id, facts }: Sample) =>
     (wanted.case ?? id) === id &&
     (wanted.fault === undefined || facts.faults.some((each) => each === wanted.fault));
-  const having = candidates(recordings, wanted).filter(({ samples }) => samples.some(isWanted));
+  const triesIn = ({ samples, followUps }: Recording) => [...samples, ...followUps];
+  const having = candidates(recordings, wanted).filter((each) => triesIn(each).some(isWanted));
   // Any sample shows a fault, but a case's reply is one vendor's, in one suite.
   for (const key of wanted.case === undefined ? [] : (["vendor", "suite"] as const))
     requireOne(withoutBaseline(having, wanted), key, "this case");
   const [recording] = withoutBaseline(having, wanted);
   if (!recording) throw noSample(recordings, wanted);
 
-  const loops = recording.samples.filter(isWanted);
+  const loops = triesIn(recording).filter(isWanted);
   const sample = wanted.loop
     ? loops.find(({ loop }) => loop === wanted.loop)
     : (loops.find(({ facts }) => wanted.fault && facts.faults[0] === wanted.fault) ??
@@ -71,24 +75,33 @@ export async function findSample(
 }
 
 /** With the faults that only show across samples, as in a report. */
-export async function openRecordings(inputs: string[], wanted: Wanted): Promise<Recording[]> {
+async function openRecordings(inputs: string[], wanted: Wanted): Promise<Recording[]> {
+  const { recordings } = await openWanted(inputs, wanted);
+  examineRuns(recordings, selectRuns(recordings, wanted));
+  return recordings;
+}
+
+export async function openWanted(inputs: string[], wanted: Wanted): Promise<Scan> {
   if (wanted.fault !== undefined && !FAULTS.some(({ id }) => id === wanted.fault))
     throw new InputError(
       `There is no fault "${wanted.fault}". Take an id from a report, or from docs/faults.md.`,
     );
-  const { recordings } = await openTraces(inputs, wanted);
-  for (const { suite, vendor, samples } of recordings) {
-    compareWithin(samples);
-    const base = recordings.find((each) => each.vendor === wanted.baseline && each.suite === suite);
-    if (base && vendor !== wanted.baseline) addTokenFaults(pairCases(samples, base.samples).pairs);
-  }
-  return recordings;
+  const scanned = await openTraces(inputs, { ...wanted, vendor: undefined });
+  if (!scanned.recordings.some(({ vendor }) => isRunOf(wanted.vendor ?? vendor, vendor)))
+    requireVendor(scanned.recordings, wanted.vendor);
+  return scanned;
 }
 
-export const candidates = (all: Recording[], wanted: Wanted) =>
-  all.filter(
-    ({ vendor, suite }) => (wanted.vendor ?? vendor) === vendor && (wanted.suite ?? suite) === suite,
-  );
+/** The latest first. A name with a label means that run, and a name without one means the vendor's current runs. */
+export function candidates(all: Recording[], wanted: Wanted): Recording[] {
+  const { inTime, isCurrent } = selectRuns(all, wanted);
+  const { vendor: name, suite } = wanted;
+  const isWanted = (run: Recording) =>
+    name === undefined
+      ? isCurrent(run)
+      : isRunOf(name, run.vendor) && (isCurrent(run) || withoutRun(name) !== name);
+  return inTime.filter((run) => isWanted(run) && (suite ?? run.suite) === run.suite).reverse();
+}
 
 /** The baseline counts only if no other vendor does. */
 export function withoutBaseline(recordings: Recording[], { baseline }: Wanted): Recording[] {
@@ -97,7 +110,9 @@ export function withoutBaseline(recordings: Recording[], { baseline }: Wanted): 
 }
 
 export function requireOne(recordings: Recording[], key: "vendor" | "suite", what: string): void {
-  const names = unique(recordings.map((recording) => recording[key]));
+  const names = unique(
+    recordings.map(({ vendor, suite }) => (key === "vendor" ? withoutRun(vendor) : suite)),
+  ).sort();
   if (names.length > 1)
     throw new InputError(`Several ${key}s have ${what}. Choose one with --${key}: ${names.join(", ")}.`);
 }

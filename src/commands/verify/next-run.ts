@@ -1,27 +1,37 @@
-import { isRunOf, runName } from "../../formats/trace/paths.js";
+import { runName } from "../../formats/trace/paths.js";
+import { canResume, type SuiteOptions } from "../../recorder/record/record.js";
+import type { Suite } from "../../recorder/suite/case.js";
+import { findDueFollowUps } from "../../scorer/measure/features/follow-ups.js";
+import { recordingFindings } from "../../scorer/measure/recording-findings.js";
 import { isOk } from "../../scorer/samples/sample.js";
 import { openTraces } from "../catalog/open.js";
 import type { Run } from "../catalog/runs.js";
 
-/** The vendor's latest run if it is unfinished, or else a new one, labelled with its number. */
+/** Resumes the vendor's latest run if it is unfinished, or else starts a new one, labelled with its number. */
 export async function nextRun(
-  all: Run[],
-  vendor: string,
-  given?: string,
-): Promise<{ label?: string; previous?: Run; redo?: ["rejected", "error"] }> {
-  const runs = all.filter(({ name }) => isRunOf(vendor, name));
-  const placeOf = (run: string) => runs.findIndex(({ name }) => name === runName({ name: vendor, run }));
-  if (given) return { label: given, previous: placeOf(given) < 0 ? runs.at(-1) : runs[placeOf(given) - 1] };
+  runs: Run[],
+  suite: Suite,
+  options: SuiteOptions & { vendor: string },
+): Promise<Pick<SuiteOptions, "run" | "redo">> {
+  const { vendor, run, redo } = options;
   const last = runs.at(-1);
-  if (!last) return {};
-  const { recordings } = await openTraces(last.files, {});
-  const resumed = { label: last.name.slice(vendor.length + 1), previous: runs.at(-2) };
+  if (run !== undefined || !last) return { run, redo };
+
+  const { recordings } = await openTraces(last.files, { metrics: [] });
   // A run in which nothing was answered met a wrong key, model or address, and shows nothing of the server.
-  if (recordings.every(({ samples }) => !samples.some(isOk)))
-    return { ...resumed, redo: ["rejected", "error"] };
-  if (recordings.some(({ samples, plan }) => plan && samples.length < plan.cases * plan.loops))
+  const isUnanswered = recordings.every(({ samples }) => !samples.some(isOk));
+  const isUnfinished = recordings.some(
+    (recording) =>
+      (findDueFollowUps(recording)[0] && recording.followUps[0]) || recordingFindings(recording)[0],
+  );
+  const resumed: Pick<SuiteOptions, "run" | "redo"> = {
+    run: last.vendor.slice(vendor.length + 1) || undefined,
+    redo: isUnanswered ? ["rejected", "error"] : redo,
+  };
+  if ((isUnanswered || isUnfinished || redo) && (await canResume(suite, { ...options, ...resumed })))
     return resumed;
+
   let number = runs.length + 1;
-  while (placeOf(String(number)) >= 0) number++;
-  return { label: String(number), previous: last };
+  while (runs.some((each) => each.vendor === runName({ name: vendor, run: String(number) }))) number++;
+  return { run: String(number) };
 }

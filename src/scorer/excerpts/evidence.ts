@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { NO_FEATURE } from "../../base/verdicts.js";
 import { differs } from "../measure/baseline/divergence.js";
 import type { Comparison, Shown } from "../result.js";
@@ -16,6 +17,8 @@ export const isFlagged = (sample: Sample) => isFailure(sample) || sample.facts.f
 interface EvidenceContext {
   pairs: Pair[];
   divergent: Comparison["divergent"];
+  /** The samples that findings and problems name. */
+  examples: Sample[];
   quota: number;
   /** Further reasons to show a sample, such as a referee's verdict. */
   topicsOf(sample: Sample): string[];
@@ -47,7 +50,8 @@ export function chooseEvidence(samples: Sample[], context: EvidenceContext, show
   // Whatever the quota, each count and each feature in the report must lead to a sample.
   const ofFeatures = samples.some(({ facts }) => facts.feature) ? byTopic(samples, featureTopics, 1) : [];
   const firsts = [...topics, ...ofFeatures].flatMap((list) => list.slice(0, 1));
-  const chosen = new Set(firsts.slice(0, MOST_TOPICS));
+  firsts.push(...context.examples);
+  const chosen = new Set(unique(firsts).slice(0, MOST_TOPICS));
   for (const sample of chosen) show(sample);
   for (const { case: id, vendor, baseline } of divergent) {
     const sample = pairOf.get(id)?.vendor.find(({ loop }) => loop === vendor.loop);

@@ -1,7 +1,7 @@
 import { readAgain } from "../../formats/import/read.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import { type Call, endingOf } from "../../formats/wire/reply.js";
-import type { ScoredSuite } from "../measure/suite.js";
+import type { MeasuredSuite } from "../measure/suite.js";
 import { rounded } from "../metrics/measure.js";
 import type { Verdict } from "../result.js";
 import { type Detail, isImported, type Recording, type Sample } from "../samples/sample.js";
@@ -9,7 +9,7 @@ import { callDifferences } from "./call-differences.js";
 import { excerptOf } from "./excerpt.js";
 
 /** Goes back to the traces of the few samples that are shown. */
-export async function addExcerpts(suites: ScoredSuite[], answerPath: string | undefined): Promise<void> {
+export async function addExcerpts(suites: MeasuredSuite[], answerPath: string | undefined): Promise<void> {
   const shown = new Map(suites.flatMap((suite) => [...suite.shown]));
   const counterparts = new Map(suites.flatMap(counterpartsIn));
   // These are read first, so that no other sample's calls have to be held.
@@ -28,7 +28,7 @@ export async function addExcerpts(suites: ScoredSuite[], answerPath: string | un
 }
 
 /** Each shown sample with the baseline's that stands beside it. */
-function counterpartsIn({ shown, recordings, result }: ScoredSuite): [Sample, Sample][] {
+function counterpartsIn({ shown, recordings, result }: MeasuredSuite): [Sample, Sample][] {
   const baseline = recordings.find(({ vendor }) => vendor === result.baseline)?.samples ?? [];
   const candidates = baseline.filter((sample) => shown.has(sample));
   return [...shown].flatMap(([sample, { baseline_loop }]) => {
@@ -37,7 +37,7 @@ function counterpartsIn({ shown, recordings, result }: ScoredSuite): [Sample, Sa
   });
 }
 
-export function* verdictsOf(suites: ScoredSuite[], withText: boolean): Generator<Verdict> {
+export function* verdictsOf(suites: MeasuredSuite[], withText: boolean): Generator<Verdict> {
   for (const suite of suites) {
     for (const recording of suite.recordings) {
       for (const sample of recording.samples) yield verdictOf(sample, recording, suite, withText);
@@ -48,7 +48,7 @@ export function* verdictsOf(suites: ScoredSuite[], withText: boolean): Generator
 function verdictOf(
   sample: Sample,
   { suite, vendor }: Recording,
-  scored: ScoredSuite,
+  scored: MeasuredSuite,
   withText: boolean,
 ): Verdict {
   const { facts, grades } = sample;
@@ -80,6 +80,7 @@ function verdictOf(
     calls: facts.calls,
     checks,
     faults,
+    blame: facts.blame,
     scores: scores.length > 0 ? Object.fromEntries(scores) : undefined,
     referee:
       referee.length > 0

@@ -84,4 +84,6 @@ export type FaultId =
   | "template_mismatch"
   | "usage_inflated"
   | "prompt_part_dropped"
+  | "model_unusable"
+  | "model_mistake"
   | "model_changed";

@@ -12,6 +12,7 @@ import { FALLBACKS } from "./fallbacks.js";
 import type { Fault, FaultInfo, Finding } from "./fault.js";
 import type { FaultId } from "./ids.js";
 import { LOST_CALLS } from "./lost-calls.js";
+import { MODEL_MISTAKE, MODEL_UNUSABLE } from "./model-faults.js";
 import { OPTIONS } from "./options.js";
 import { openingOf } from "./place.js";
 import { PROBES } from "./probes.js";
@@ -61,6 +62,8 @@ export const FAULTS: FaultInfo[] = [
   USAGE_INFLATED,
   PROMPT_PART_DROPPED,
   MODEL_CHANGED,
+  MODEL_UNUSABLE,
+  MODEL_MISTAKE,
 ];
 
 const BY_ID = new Map(FAULTS.map((fault) => [fault.id, fault]));
@@ -74,9 +77,6 @@ export const isDefect = (id: FaultId) => faultInfo(id).kind === "defect";
 
 /** A defect that says more than that a check failed. */
 export const isNamedDefect = (id: FaultId) => isDefect(id) && !faultInfo(id).isFallback;
-
-/** A miss with one of these is the request's doing, and can make a metric warn but not fail. */
-export const OWED_TO_REQUEST: FaultId[] = ["budget_spent", "tool_schema_invalid"];
 
 /** The root cause comes first: defects in the order of the lists, then notes. A spent budget explains what follows. */
 export function rootCauseFirst<T extends { id: FaultId }>(faults: T[]): T[] {

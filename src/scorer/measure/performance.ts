@@ -5,7 +5,10 @@ import type { Performance, Price, Spread } from "../result.js";
 import type { Recording } from "../samples/sample.js";
 import { isFailure, isImported, isOk, type Sample } from "../samples/sample.js";
 
-export function performanceOf({ samples, concurrencies }: Recording, price: Price | undefined): Performance {
+export function performanceOf(
+  { samples, concurrencies, plan, interrupted }: Recording,
+  price: Price | undefined,
+): Performance {
   // An error comes back fast, and would flatter the vendor.
   const answered = samples.filter(isOk);
   const figures = (of: (sample: Sample) => number | undefined) =>
@@ -23,21 +26,26 @@ export function performanceOf({ samples, concurrencies }: Recording, price: Pric
     cost: price && costOf(samples, price),
     prompt_tokens: tokens(figures((sample) => sample.promptTokens)),
     completion_tokens: tokens(figures((sample) => sample.completionTokens)),
+    cached_tokens: tokens(figures((sample) => sample.cachedTokens)),
+    abandoned: (!plan && interrupted) || undefined,
     retries: samples.every(isImported) ? null : earlier.length,
     statuses: Object.fromEntries(statuses),
   };
 }
 
-function costOf(samples: Sample[], { input, cached = input, output }: Price): Performance["cost"] {
+/** What a sample cost, in millionths of the prices' currency. */
+export function costInMillionths(sample: Sample, { input, cached = input, output }: Price): number {
+  const { promptTokens = 0, cachedTokens = 0, completionTokens = 0 } = sample;
+  const reused = Math.min(cachedTokens, promptTokens);
+  return (promptTokens - reused) * input + reused * cached + completionTokens * output;
+}
+
+function costOf(samples: Sample[], price: Price): Performance["cost"] {
   const counted = (sample: Sample) =>
     sample.promptTokens !== undefined || sample.completionTokens !== undefined;
   const billed = samples.flatMap((sample) => [sample, ...(sample.earlier ?? [])]).filter(counted);
   if (billed.length === 0) return null;
-  const millionths = billed.map(({ promptTokens = 0, cachedTokens = 0, completionTokens = 0 }) => {
-    const reused = Math.min(cachedTokens, promptTokens);
-    return (promptTokens - reused) * input + reused * cached + completionTokens * output;
-  });
-  const run = sum(millionths) / 1e6;
+  const run = sum(billed.map((sample) => costInMillionths(sample, price))) / 1e6;
   const sound = samples.filter(
     (sample) => counted(sample) && isOk(sample) && !isFailure(sample) && !sample.facts.faults.some(isDefect),
   ).length;

@@ -1,24 +1,28 @@
-import { own } from "../../base/collections.js";
+import { own, perObject } from "../../base/collections.js";
 import { withoutRun } from "../../formats/trace/paths.js";
-import { chooseEvidence, isFlagged } from "../excerpts/evidence.js";
-import { type Definition, definitionsOf, withThreshold } from "../metrics/definitions.js";
-import { speedDefinitions } from "../metrics/speed.js";
+import { chooseEvidence } from "../excerpts/evidence.js";
+import type { Definition } from "../metrics/definitions.js";
 import { type FoldedPanel, foldPanels } from "../opinions/referee/fold.js";
 import type { Panels } from "../opinions/referee/panels.js";
 import { foldReviews } from "../opinions/review/fold.js";
 import type { Reviews } from "../opinions/review/read.js";
-import type { Price, Shown, SuiteResult, VendorResult } from "../result.js";
+import type { Price, Shown, SuiteResult } from "../result.js";
 import { pairCases } from "../samples/pairs.js";
 import type { Rulebook } from "../samples/rulebook.js";
 import type { Recording, Sample } from "../samples/sample.js";
+import { examineAcrossSamples } from "./across-samples/index.js";
+import { dropUnsuitedMetrics } from "./across-samples/suited-metrics.js";
+import { suiteDefinitions } from "./definitions.js";
+import { exampleOf } from "./finding.js";
 import { gridOf } from "./grid.js";
-import type { FoundHistory } from "./history.js";
-import { historyOf, runsByVendor } from "./history.js";
 import { leaderboardOf } from "./leaderboard.js";
-import { dropUnsuitedMetrics } from "./suited-metrics.js";
-import type { MeasuredVendor } from "./vendor.js";
-import { measureVendor } from "./vendor.js";
-import { compareWithin } from "./within-recording.js";
+import { type ExaminedRun, type MeasuredVendor, measureVendor } from "./vendor.js";
+
+/** Which runs count, and what each is compared with. `verdict/runs.ts` selects them. */
+export interface RunSelection {
+  isCurrent(run: Recording): boolean;
+  baselineOf(run: Recording): Recording | undefined;
+}
 
 interface SuiteContext {
   rulebook: Rulebook;
@@ -26,7 +30,7 @@ interface SuiteContext {
   thresholds: Record<string, number>;
   required: string[];
   prices: Record<string, Price>;
-  superseded: Set<Recording>;
+  runs: RunSelection;
   /** The answer metrics that the user chose, if any. */
   metrics?: string[];
   panels: Panels;
@@ -36,10 +40,10 @@ interface SuiteContext {
   withText: boolean;
 }
 
-export interface ScoredSuite {
+export interface MeasuredSuite {
   result: Omit<SuiteResult, "vendors" | "histories">;
-  histories: FoundHistory[];
-  vendors: (MeasuredVendor & Pick<VendorResult, "evidence"> & { recording: Recording })[];
+  /** The baseline first, then by name. */
+  vendors: MeasuredVendor[];
   /** In the order of `verdicts.jsonl`. */
   recordings: Recording[];
   definitions: Definition[];
@@ -47,69 +51,53 @@ export interface ScoredSuite {
   shown: Map<Sample, Shown>;
 }
 
-export function scoreSuite(name: string, recordings: Recording[], context: SuiteContext): ScoredSuite {
-  const { thresholds, required, prices, superseded, quota } = context;
+/** Examines each recording once, and a baseline before the recordings that are compared with it. */
+export function examineRuns(recordings: Recording[], { baselineOf }: RunSelection): ExaminedRun[] {
+  const examine = perObject((recording: Recording): ExaminedRun => {
+    const other = baselineOf(recording);
+    const against = other && {
+      baseline: examine(other),
+      pairing: pairCases(recording.samples, other.samples),
+    };
+    return { recording, against, ...examineAcrossSamples(recording, other, against?.pairing.pairs) };
+  });
+  return recordings.map(examine);
+}
+
+export function measureSuite(name: string, recordings: Recording[], context: SuiteContext): MeasuredSuite {
+  const { thresholds, prices, runs, quota } = context;
   const baseline = recordings.find(({ vendor }) => vendor === context.baseline);
   const columns = baseline ? [baseline, ...recordings.filter((each) => each !== baseline)] : recordings;
   if (!context.metrics) dropUnsuitedMetrics(recordings, Object.keys(thresholds));
   const foldedPanels = foldPanels(context.panels, columns, context.baseline);
-  const findings = new Map(recordings.map((recording) => [recording, compareWithin(recording.samples)]));
-  const hasFeatures = recordings.every((recording) => findings.get(recording)?.size);
-  const definitions = definitionsFor(recordings, foldedPanels, hasFeatures, context);
+  const examined = examineRuns(columns, runs);
+  const ofReferees = foldedPanels.flatMap((panel) => panel.definitions);
+  const definitions = suiteDefinitions(recordings, ofReferees, context);
+  const vendors = examined.map((run) => {
+    const { vendor } = run.recording;
+    const price = own(prices, vendor) ?? own(prices, withoutRun(vendor));
+    return measureVendor({ ...run, price }, { ...context, definitions, hasBaseline: baseline !== undefined });
+  });
 
+  const current = vendors.filter(({ recording }) => runs.isCurrent(recording));
   const shown = new Map<Sample, Shown>();
-  const topicsOf = (sample: Sample) => refereeTopics(sample, foldedPanels);
-  const measured = columns.map((recording) => {
-    const against =
-      baseline && recording !== baseline
-        ? {
-            pairing: pairCases(recording.samples, baseline.samples),
-            samples: baseline.samples,
-            findings: findings.get(baseline),
-          }
-        : undefined;
-    const { result, reasons } = measureVendor(recording, {
-      definitions,
-      thresholds,
-      required,
-      price: own(prices, recording.vendor) ?? own(prices, withoutRun(recording.vendor)),
-      hasBaseline: baseline !== undefined,
-      findings: findings.get(recording),
-      against,
-      rules: context.rulebook.rules,
-      withText: context.withText,
-    });
-    if (superseded.has(recording))
-      return { result: { ...result, superseded: true as const }, reasons, recording };
+  for (const { recording, result, against, problems, findings } of current) {
     const { divergent = [], other_arguments = [] } = result.comparison ?? {};
-    chooseEvidence(
-      recording.samples,
-      {
-        pairs: against?.pairing.pairs ?? [],
-        divergent: [...divergent, ...other_arguments.slice(0, quota)],
-        quota,
-        topicsOf,
-      },
-      shown,
-    );
-    return { result, reasons, recording };
-  });
-  const histories = [...runsByVendor(recordings)].flatMap(([vendor, runs]) => {
-    const found = historyOf(vendor, runs, definitions);
-    measured.find(({ recording }) => recording === runs.at(-1))?.reasons.push(...(found?.reasons ?? []));
-    return found?.history ?? [];
-  });
-  // The baseline's samples are shown beside each vendor's, so they are counted last.
-  const vendors = measured.map((vendor) => {
-    const flagged = vendor.recording.samples.filter(isFlagged);
-    return {
-      ...vendor,
-      evidence: { flagged: flagged.length, shown: flagged.filter((sample) => shown.has(sample)).length },
+    const evidence = {
+      pairs: against?.pairing.pairs ?? [],
+      divergent: [...divergent, ...other_arguments.slice(0, quota)],
+      examples: [
+        ...findings.flatMap(({ misses = [] }) => exampleOf(misses) ?? []),
+        ...problems.map(({ samples }) => samples[0]),
+      ],
+      quota,
+      topicsOf: (sample: Sample) => refereeTopics(sample, foldedPanels),
     };
-  });
+    chooseEvidence(recording.samples, evidence, shown);
+  }
 
-  const current = vendors.filter(({ recording }) => !superseded.has(recording));
-  const result: ScoredSuite["result"] = {
+  const hasFeatures = current.every(({ features }) => features.size > 0);
+  const result: MeasuredSuite["result"] = {
     name,
     baseline: baseline?.vendor ?? null,
     grid: gridOf(current.map(({ recording }) => recording)),
@@ -119,22 +107,7 @@ export function scoreSuite(name: string, recordings: Recording[], context: Suite
     notes:
       context.baseline && !baseline ? [`The baseline ${context.baseline} has no traces of this suite.`] : [],
   };
-  return { result, histories, vendors, recordings, definitions, foldedPanels, shown };
-}
-
-/** Where features decide the verdict, no metric has a default threshold. */
-function definitionsFor(
-  recordings: Recording[],
-  panels: FoldedPanel[],
-  hasFeatures: boolean,
-  { rulebook, thresholds }: SuiteContext,
-): Definition[] {
-  return [...definitionsOf(rulebook), ...panels.flatMap((panel) => panel.definitions)]
-    .filter((definition) => !definition.isOptional || isMeasured(definition, recordings))
-    .map((definition) =>
-      withThreshold(hasFeatures ? { ...definition, threshold: undefined } : definition, thresholds),
-    )
-    .concat(speedDefinitions(thresholds));
+  return { result, vendors, recordings, definitions, foldedPanels, shown };
 }
 
 /** A sample of each result that a referee gave is worth showing. */
@@ -145,9 +118,4 @@ function refereeTopics(sample: Sample, panels: FoldedPanel[]): string[] {
       ? `referee ${panel} ${note.result ?? (note.scores && Math.min(...Object.values(note.scores)))}`
       : [];
   });
-}
-
-function isMeasured(definition: Definition, recordings: Recording[]): boolean {
-  const observe = "hit" in definition ? definition.hit : definition.counts;
-  return recordings.some(({ samples }) => samples.some((sample) => observe(sample) !== undefined));
 }

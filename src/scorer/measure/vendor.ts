@@ -1,62 +1,66 @@
 import { count } from "../../base/text.js";
 import { wrongProbesAdvice } from "../../formats/labels/check-types.js";
-import type { FaultId } from "../faults/ids.js";
 import { AGREEMENT, type Definition, SIMILARITY } from "../metrics/definitions.js";
 import { differencesOf } from "../metrics/differences.js";
 import { measureAll } from "../metrics/measure.js";
 import type { Metrics } from "../metrics/result.js";
-import type { Comparison, Price, VendorResult } from "../result.js";
+import type { Comparison, FeatureResult, Price, VendorResult } from "../result.js";
 import type { Pair, Pairing } from "../samples/pairs.js";
-import type { Rules } from "../samples/rulebook.js";
 import { isError, type Recording, type Sample } from "../samples/sample.js";
-import { judgeFeatures } from "../verdict/features.js";
-import type { Reason } from "../verdict/vendor-verdict.js";
-import { type decide, gapsIn, incomplete, shortfallsOf } from "../verdict/vendor-verdict.js";
-import { argumentAgreement, otherArguments } from "./baseline/agreement.js";
+import type { Examined } from "./across-samples/index.js";
+import { argumentAgreement, argumentFindings, otherArguments } from "./baseline/agreement.js";
 import { mostDivergent } from "./baseline/divergence.js";
 import {
-  distanceReasons,
+  distanceFindings,
   fingerprintNotes,
   OUTPUT_DISTANCE,
   outputDistance,
 } from "./baseline/output-distance.js";
-import { withSharedDefectsSpared, withSharedMissesSpared } from "./baseline/own-misses.js";
-import { addTokenFaults, requestNotes } from "./baseline/requests.js";
+import { requestNotes } from "./baseline/request-notes.js";
 import { triggerSimilarity } from "./baseline/similarity.js";
-import { confusionOf, faultCounts, loopsOf, subsetsOf } from "./breakdowns.js";
-import type { Findings } from "./features/status.js";
+import { confusionOf, faultCounts, findEngine, loopsOf, subsetsOf } from "./breakdowns.js";
+import { describeFeature, featureFindings } from "./features/findings.js";
+import { type Finding, lacking } from "./finding.js";
+import { differenceFindings, thresholdFindings } from "./metric-findings.js";
 import { performanceOf } from "./performance.js";
 import { bestDialect, probeCells, probeNotes } from "./probes.js";
+import { type FoundProblem, findProblems } from "./problems.js";
+import { faultFindings, recordingFindings } from "./recording-findings.js";
 
 const LISTED_UNPAIRED = 50;
+
+/** A recording whose samples have been examined together, and paired with those of its baseline. */
+export interface ExaminedRun extends Examined {
+  recording: Recording;
+  price?: Price;
+  /** It is absent for the baseline itself, and where there is none. */
+  against?: { pairing: Pairing; baseline: ExaminedRun };
+}
 
 interface VendorContext {
   definitions: Definition[];
   thresholds: Record<string, number>;
-  rules: Rules;
-  /** Whether notes may quote a request. */
-  withText: boolean;
   required: string[];
-  price?: Price;
   hasBaseline: boolean;
-  findings?: Findings;
-  /** Absent for the baseline itself, and where there is none. */
-  against?: { pairing: Pairing; samples: Sample[]; findings?: Findings };
+  /** Whether notes and findings may quote a request or a reply. */
+  withText: boolean;
 }
 
-/** A vendor's figures in one suite. The verdict waits for the reasons that only all suites together give. */
-export interface MeasuredVendor {
-  result: Omit<VendorResult, "evidence" | keyof ReturnType<typeof decide>>;
-  reasons: Reason[];
+type Decided = "verdict" | "findings" | "reasons" | "causes" | "problems" | "features" | "evidence";
+
+/** A vendor's figures and findings in one suite. Nothing is decided yet. */
+export interface MeasuredVendor extends ExaminedRun {
+  result: Omit<VendorResult, Decided> & { features?: Record<string, Omit<FeatureResult, "verdict">> };
+  findings: Finding[];
+  problems: FoundProblem[];
 }
 
-export function measureVendor(recording: Recording, context: VendorContext): MeasuredVendor {
+export const UNPAIRED = "no case pairs with the baseline";
+
+export function measureVendor(run: ExaminedRun, context: VendorContext): MeasuredVendor {
+  const { recording, features, tokenEvidence, against, price } = run;
   const { vendor: name, samples, plan, models, startedAt } = recording;
-  const { thresholds, against, rules, required, price, findings } = context;
-  const tokenEvidence = addTokenFaults(against?.pairing.pairs ?? []);
-  const definitions = against
-    ? withSharedDefectsSpared(context.definitions, against.pairing.pairs, against.samples)
-    : context.definitions;
+  const { definitions, thresholds, required, withText } = context;
   const subsets = subsetsOf(samples, definitions);
   const probes = probeCells(samples);
   const dialect = bestDialect(subsets, probes);
@@ -65,6 +69,11 @@ export function measureVendor(recording: Recording, context: VendorContext): Mea
   const counts = ({ facts }: Sample) => !dialect || !facts.probe || facts.subset === dialect;
   const counted = samples.filter(counts);
   const pairs = against?.pairing.pairs.filter(({ vendor }) => vendor.every(counts)) ?? [];
+  const baseline = against && {
+    pairs,
+    features: against.baseline.features,
+    samples: against.baseline.recording.samples.filter(counts),
+  };
   const distance = outputDistance(pairs);
   const comparison = against && compare(against.pairing, pairs, definitions);
   if (comparison && typeof distance === "object") comparison.metrics[OUTPUT_DISTANCE] = distance;
@@ -74,23 +83,21 @@ export function measureVendor(recording: Recording, context: VendorContext): Mea
         [AGREEMENT.id]: argumentAgreement(pairs, thresholds[AGREEMENT.id]),
       }
     : {};
-  let decisive = { ...measureAll(definitions, counted), ...ofPairs };
-  if (against && comparison && rules === "standard") {
-    decisive = withSharedMissesSpared(decisive, definitions, against.samples.filter(counts), comparison);
-  }
-
-  const byFeature = findings?.size
-    ? judgeFeatures(findings, { required, baseline: against?.findings })
-    : undefined;
+  const decisive = { ...measureAll(definitions, counted), ...ofPairs };
 
   const result: MeasuredVendor["result"] = {
     name,
     recorded_at: startedAt === undefined ? undefined : new Date(startedAt).toISOString(),
     models,
+    engine: findEngine(samples),
     samples: samples.length,
     planned: plan && plan.cases * plan.loops,
+    follow_ups: recording.followUps.length || undefined,
     dialect,
-    features: byFeature?.features,
+    features:
+      features.size > 0
+        ? Object.fromEntries([...features].map(([id, each]) => [id, describeFeature(id, each, required)]))
+        : undefined,
     metrics: dialect ? { ...measureAll(definitions, samples), ...ofPairs } : decisive,
     subsets,
     loops: loopsOf(samples, definitions),
@@ -107,35 +114,27 @@ export function measureVendor(recording: Recording, context: VendorContext): Mea
       ...probeNotes(decisive),
       ...wrongProbesAdvice(recording.suite, models),
       ...answerNotes(samples),
-      ...requestNotes(pairs, context.withText),
+      ...requestNotes(pairs, withText),
       ...(context.hasBaseline ? [] : fingerprintNotes(samples)),
     ],
   };
-  const judged = [...definitions, SIMILARITY, AGREEMENT];
-  // Where features decide, a rate counts only against a threshold of the user's.
-  const shortfalls = byFeature
-    ? [
-        ...byFeature.reasons,
-        ...shortfallsOf(
-          judged.filter(({ id }) => Object.hasOwn(thresholds, id)),
-          decisive,
-          counted,
-        ),
-        ...Object.entries(tokenEvidence).map(
-          ([cause, text]): Reason => ({ verdict: "warn", text, cause: cause as FaultId }),
-        ),
-      ]
-    : shortfallsOf(judged, decisive, counted, { differences: comparison?.metrics });
-  const reasons = [
-    ...gapsIn(recording),
-    ...incomplete(against?.pairing.pairs.length === 0 && UNPAIRED),
-    ...distanceReasons(distance),
-    ...shortfalls,
+  const isUnknown = features.size > 0 && [...features.values()].every(({ status }) => status === "unknown");
+  const findings = [
+    ...recordingFindings(recording),
+    ...(against?.pairing.pairs.length === 0 ? [lacking(UNPAIRED)] : []),
+    ...featureFindings(features, { required, baseline }),
+    ...(isUnknown ? [lacking("no feature could be judged")] : []),
+    ...thresholdFindings([...definitions, SIMILARITY, AGREEMENT], decisive, counted, baseline),
+    ...differenceFindings(definitions, decisive, comparison?.metrics ?? {}, { pairs, against: "baseline" }),
+    ...distanceFindings(distance, "baseline"),
+    ...argumentFindings(
+      pairs.filter(({ vendor }) => !vendor[0]?.facts.feature),
+      withText,
+    ),
+    ...faultFindings(counted, tokenEvidence),
   ];
-  return { result, reasons };
+  return { ...run, result, findings, problems: findProblems(counted) };
 }
-
-export const UNPAIRED = "no case pairs with the baseline";
 
 function compare({ pairs: all, unpaired }: Pairing, pairs: Pair[], definitions: Definition[]): Comparison {
   return {

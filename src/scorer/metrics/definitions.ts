@@ -1,16 +1,19 @@
 import { unique } from "../../base/collections.js";
 import { corpusBleu } from "../answers/bleu.js";
 import type { FaultId } from "../faults/ids.js";
-import { isNamedDefect } from "../faults/index.js";
+import { faultInfo, isNamedDefect } from "../faults/index.js";
 import type { Rulebook, Rules } from "../samples/rulebook.js";
-import { isError, isImported, isOk, type Sample } from "../samples/sample.js";
+import { isBlocked, isError, isImported, isOk, type Sample } from "../samples/sample.js";
 import { type Counts, meanOf } from "../stats/resample.js";
 import type { Metric, MetricInfo } from "./result.js";
 
 interface Common extends MetricInfo {
   id: string;
   threshold?: number;
+  /** The metric fails only when its whole interval is beyond this. By default it is the threshold. */
   failsBeyond?: number;
+  /** Set where a value beyond the threshold is no warning yet, unless its whole interval is. */
+  warnsByInterval?: true;
   /** Left out of a suite in which no vendor has a sample for it, where others are listed as not run. */
   isOptional?: boolean;
   isCompared?: false;
@@ -23,8 +26,8 @@ interface Common extends MetricInfo {
 /** A share of samples. `hit` gives nothing for a sample that does not count. */
 export interface Rate extends Common {
   hit(sample: Sample): boolean | undefined;
-  /** Where some hits only warn: the others, on which a failure and the test against the baseline rest. */
-  graveHit?(sample: Sample): boolean | undefined;
+  /** The faults that made a sample miss, where these are not simply its root cause. */
+  causesOf?(sample: Sample): FaultId[];
 }
 
 /** A function of counts summed over samples; see stats/resample.ts. */
@@ -77,26 +80,30 @@ const GRADED: Graded[] = [
 
 export const DEFECT_RATE = "defect_rate";
 
-/** Whether a reply has a named defect for which `counts` holds. */
-export const hasDefect = (counts: (id: FaultId) => boolean) => (sample: Sample) =>
-  isOk(sample) && !sample.facts.probe
-    ? sample.facts.faults.some((id) => isNamedDefect(id) && counts(id))
-    : undefined;
+export const ERROR_RATE = "inference_error_rate";
+export const FIRST_ATTEMPT_RATE = "first_attempt_failure_rate";
 
-/** Whether a defect can fail a vendor. The makers' own APIs ignore options too, and another template need not be worse. */
-export const isGrave = (id: FaultId) => !id.endsWith("_ignored") && id !== "template_mismatch";
+/** In a case with a feature, only a defect that is known to be the server's counts. */
+function countedDefects({ facts: { faults, feature, blame, cause } }: Sample): FaultId[] {
+  const candidates = feature === undefined ? faults : blame === "server" && cause ? [cause] : [];
+  return candidates.filter((id) => isNamedDefect(id) && !faultInfo(id).isOwnFinding);
+}
 
 const defectRate = (rules: Rules): Rate => ({
   id: DEFECT_RATE,
   title: "Replies with a defect",
   better: "lower",
-  hit: hasDefect(() => true),
-  graveHit: hasDefect(isGrave),
+  hit: (sample) => (isOk(sample) && !sample.facts.probe ? countedDefects(sample).length > 0 : undefined),
+  causesOf: countedDefects,
   // MiniMax's rules have no such metric, so there it changes no verdict.
   ...(rules === "minimax" ? { isCompared: false } : { threshold: 0, failsBeyond: 0.02 }),
 });
 
-const OF_EVERY_SUITE: Rate[] = [
+/** The first attempt of a sample that a retry saved. The final failures have a rate of their own. */
+const failedFirstAttempt = (sample: Sample) =>
+  isError(sample) ? undefined : sample.earlier?.slice(0, 1).find(({ facts }) => facts.blame === "server");
+
+const ofEverySuite = (rules: Rules): Rate[] => [
   {
     id: "tool_call_rate",
     title: "Replies that call a tool",
@@ -105,12 +112,21 @@ const OF_EVERY_SUITE: Rate[] = [
       isOk(sample) && sample.facts.checkTypes.includes("tool_calls") ? sample.facts.called : undefined,
   },
   {
-    id: "inference_error_rate",
+    id: ERROR_RATE,
     title: "Requests that failed",
     better: "lower",
     threshold: 0,
     failsBeyond: 0.01,
-    hit: isError,
+    hit: (sample) => (rules === "standard" && isBlocked(sample) ? undefined : isError(sample)),
+  },
+  {
+    id: FIRST_ATTEMPT_RATE,
+    title: "First attempts that failed",
+    better: "lower",
+    isCompared: false,
+    ...(rules === "standard" && { threshold: 0.02, warnsByInterval: true, failsBeyond: 0.1 }),
+    hit: (sample) => (isImported(sample) ? undefined : failedFirstAttempt(sample) !== undefined),
+    causesOf: (sample) => failedFirstAttempt(sample)?.facts.faults.slice(0, 1) ?? [],
   },
   {
     id: "retry_rate",
@@ -150,7 +166,7 @@ export function definitionsOf({ checks, rules }: Pick<Rulebook, "checks" | "rule
       }),
     ),
   );
-  return [defectRate(rules), ...rates, MISSING_ANSWERS, ...GRADED, ...OF_EVERY_SUITE];
+  return [defectRate(rules), ...rates, MISSING_ANSWERS, ...GRADED, ...ofEverySuite(rules)];
 }
 
 /** A user's threshold is meant as given, so it loses the allowance of the default. */
@@ -160,6 +176,7 @@ export function withThreshold(definition: Definition, thresholds: Record<string,
     ...definition,
     threshold: thresholds[definition.id],
     failsBeyond: undefined,
+    warnsByInterval: undefined,
     isUsersThreshold: true,
   };
 }

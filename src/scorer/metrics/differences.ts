@@ -46,8 +46,7 @@ function roundedUp(share: number): number {
   return Math.ceil(rounded(share * steps)) / steps;
 }
 
-function testRate(rate: Rate, pairs: Pair[]): Test | undefined {
-  const hit = rate.graveHit ?? rate.hit;
+function testRate({ hit }: Rate, pairs: Pair[]): Test | undefined {
   const counted = (samples: Sample[], value: boolean) =>
     samples.reduce((n, each) => n + Number(hit(each) === value), 0);
   const strata: Stratum[] = [];

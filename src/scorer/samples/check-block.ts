@@ -16,18 +16,18 @@ import { checkTrace } from "./check-trace.js";
 import { checksum } from "./request-facts.js";
 import type { Rulebook } from "./rulebook.js";
 import type { Origin, Sample } from "./sample.js";
+import { shortValuesOf } from "./short-values.js";
 
 /** A sample on its way from a worker, with the parts that samples share as JSON text. */
 export type CheckedLine = Omit<Sample, "source" | "facts" | "earlier"> & {
   origin: string;
   facts: string;
-  startedAt: number;
 };
 
 export interface CheckedBlock {
   checked: CheckedLine[];
-  /** The origins of attempts that the recorder broke off: they tell what was planned, and nothing else. */
-  interrupted: string[];
+  /** Attempts that were broken off. They tell what was planned and when, and are never judged. */
+  interrupted: Pick<CheckedLine, "origin" | "startedAt">[];
   reviews: { review: JsonObject; line: number }[];
   gaps: Gap[];
   torn?: number;
@@ -45,12 +45,15 @@ export function checkBlock(block: Block, source: Source, rulebook: Rulebook): Ch
     if (entry.type === "torn") result.torn = line.line;
     else if (entry.type === "review") result.reviews.push({ review: entry.review, line: line.line });
     else if (entry.type === "problem") result.gaps.push({ line: line.line, problem: entry.problem });
-    else if (entry.trace.error?.kind === "interrupted") result.interrupted.push(originOf(entry.trace));
+    else if (entry.trace.error?.kind === "interrupted")
+      result.interrupted.push({ origin: originOf(entry.trace), startedAt: startOf(entry.trace) });
     else result.checked.push(checkLine(entry.trace, entry.imported, line, rulebook));
     if (result.gaps.length >= LIMITS.unreadableLines) break;
   }
   return result;
 }
+
+const startOf = (trace: Trace) => Date.parse(trace.started_at ?? "") || 0;
 
 function originOf(trace: Trace): string {
   const { kind, vendor, suite, plan, concurrency } = trace;
@@ -60,6 +63,7 @@ function originOf(trace: Trace): string {
     vendor,
     suite,
     model,
+    api: trace.format,
     plan,
     concurrency,
   } satisfies Origin);
@@ -99,7 +103,8 @@ function checkLine(
             .map(({ token, logprob }) => [clip(token, 100), logprob]),
         )
       : undefined,
-    startedAt: Date.parse(trace.started_at ?? ""),
+    shortValues: shortValuesOf(reply.calls),
+    startedAt: startOf(trace),
     firstTokenMs: reply.firstTokenMs,
     totalMs: trace.timing?.total_ms,
     ranAt: imported ? (trace.started_at ?? "") : undefined,

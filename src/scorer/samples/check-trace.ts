@@ -11,12 +11,15 @@ import { tokenF1 } from "../answers/f1.js";
 import { referenceKind } from "../answers/match.js";
 import { rouge } from "../answers/rouge.js";
 import { gradedPart, referencesOf } from "../checks/answer.js";
+import { readWrittenCalls } from "../checks/calls/written.js";
 import type { Exchange } from "../checks/check.js";
 import { hasReasoned } from "../checks/expect.js";
 import { asksFor, CHECKS, type CheckResults, runChecks } from "../checks/index.js";
 import { asMinimaxReads } from "../checks/minimax-rules.js";
 import { paramCompliance, probeCellOf } from "../checks/param-compliance.js";
+import { engineOf } from "../faults/engines.js";
 import { findFaults, NOT_JUDGED } from "../faults/index.js";
+import { inquiryOf } from "./inquiry.js";
 import { requestFacts } from "./request-facts.js";
 import type { Rulebook } from "./rulebook.js";
 import type { Detail, Facts, Grades } from "./sample.js";
@@ -28,7 +31,7 @@ export function checkTrace(trace: Trace, rulebook: Rulebook) {
   const prompt = promptOf(trace);
   const exchange: Exchange = { case: labels, api, prompt, request: trace.request.body, requestText, reply };
   const ruled = rulebook.rules === "minimax" ? asMinimaxReads(exchange) : exchange;
-  const { detail, hits, grades, tokenRelation } =
+  const { detail, hits, grades, tokenRelation, inquiry } =
     trace.kind === "referee" ? NOTHING_FOUND : examineAlone(exchange, ruled, rulebook);
   const request = requestFacts(prompt);
 
@@ -61,15 +64,19 @@ export function checkTrace(trace: Trace, rulebook: Rulebook) {
     feature: labels.feature,
     form: labels.form,
     hasReasoned: hasReasoned(reply),
+    isStreamed: reply.streamed,
     wantsUsage: prompt.wantsUsage,
     tokenRelation,
     askedModel: trace.model ?? prompt.model,
     repliedModel: reply.model && clip(reply.model, 100),
+    engine: engineOf(trace),
+    message: reply.problem && clip(reply.problem.message, 200),
+    inquiry,
   };
   return { reply, facts, detail, grades, request };
 }
 
-interface Examined extends Pick<Facts, "hits" | "tokenRelation"> {
+interface Examined extends Pick<Facts, "hits" | "tokenRelation" | "inquiry"> {
   detail: Detail;
   grades?: Grades;
 }
@@ -98,8 +105,10 @@ function examine(exchange: Exchange, ruled: Exchange, rulebook: Rulebook): Exami
   const standard = rulebook.rules === "standard" ? checks : runChecks(CHECKS, exchange);
   const references =
     reply.outcome === "ok" && checkTypesOf(labels).includes("answer") ? referencesOf(labels) : [];
+  const written = checks.expect?.passed === false ? readWrittenCalls(exchange) : undefined;
   return {
-    detail: { checks, faults: findFaults(exchange, standard, checks) },
+    detail: { checks, faults: findFaults(exchange, standard, checks), written: written?.text },
+    inquiry: labels.feature || labels.follow_up ? inquiryOf(exchange, written) : undefined,
     hits: hitsOf(checks, exchange, rulebook),
     grades:
       references.length > 0 ? grade(gradedPart(reply.answer), references, rulebook.answerMetrics) : undefined,

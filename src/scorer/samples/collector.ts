@@ -11,6 +11,7 @@ export interface Batch {
   origin: Origin;
   source: Source;
   attempts: Sample[];
+  interrupted: number;
   /** When the first of them began, or Infinity if none says. */
   startedAt: number;
 }
@@ -43,17 +44,13 @@ export class Collector {
     if (this.abandoned.has(source)) return;
     if (this.#file.source !== source) this.#file = { source, batches: new Map(), problems: 0 };
 
-    for (const each of checked) {
-      const batch = this.#batch(each.origin, source);
-      batch.attempts.push(this.#sample(each, source));
-      if (each.startedAt < batch.startedAt) batch.startedAt = each.startedAt;
-    }
-    for (const origin of interrupted) this.#batch(origin, source);
+    for (const each of checked) this.#batch(each, source).attempts.push(this.#sample(each, source));
+    for (const each of interrupted) this.#batch(each, source).interrupted++;
     for (const review of reviews) this.reviews.push({ source, ...review });
     for (const gap of gaps) this.problems.push({ source, ...gap });
     if (torn)
       this.warnings.push(
-        `${source.name}:${torn}: the last line is torn, as a killed recorder leaves it, and was passed over`,
+        `${source.name}:${torn}: the last line is torn, as a killed recorder leaves it, and was skipped`,
       );
 
     this.#file.problems += gaps.length;
@@ -64,12 +61,14 @@ export class Collector {
     }
   }
 
-  #batch(origin: string, source: Source): Batch {
-    const known = this.#file.batches.get(origin);
-    if (known) return known;
-    const batch = { origin: JSON.parse(origin), source, attempts: [], startedAt: Infinity };
-    this.#file.batches.set(origin, batch);
-    this.batches.push(batch);
+  #batch({ origin, startedAt }: CheckedBlock["interrupted"][number], source: Source): Batch {
+    let batch = this.#file.batches.get(origin);
+    if (!batch) {
+      batch = { origin: JSON.parse(origin), source, attempts: [], interrupted: 0, startedAt: Infinity };
+      this.#file.batches.set(origin, batch);
+      this.batches.push(batch);
+    }
+    batch.startedAt = Math.min(batch.startedAt, startedAt || Infinity);
     return batch;
   }
 
@@ -92,6 +91,8 @@ export class Collector {
       completionTokens: from.completionTokens,
       billedLength: from.billedLength,
       topTokens: from.topTokens,
+      shortValues: from.shortValues && this.#shared(from.shortValues),
+      startedAt: from.startedAt,
       firstTokenMs: from.firstTokenMs,
       totalMs: from.totalMs,
       ranAt: from.ranAt,

@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../../base/collections.js";
+import { groupBy, sum, unique } from "../../base/collections.js";
 import { naturalOrder } from "../../base/text.js";
 import type { Batch, LineProblem } from "./collector.js";
 import { isImported, type Recording, type Sample } from "./sample.js";
@@ -15,13 +15,14 @@ export function toRecordings(batches: Batch[], problems: LineProblem[]): Recordi
       group.flatMap(({ attempts }) => attempts),
       problems,
     );
-    // A model's name that was mistyped, and mended before any answer, is not one of the recording's.
+    // A model's name that was mistyped, and corrected before any answer, is not one of the recording's.
     const superseded = new Set(samples.flatMap(({ earlier }) => earlier ?? []));
     const standing = group.filter(({ attempts }) => attempts.some((attempt) => !superseded.has(attempt)));
     return {
       suite,
       vendor,
       models: unique(standing.flatMap(({ origin }) => origin.model ?? [])).sort(naturalOrder),
+      apis: unique(group.map(({ origin }) => origin.api ?? "openai")).sort(),
       // A recording that was resumed with more loops or cases has the larger plan.
       plan: plans.reduce<Recording["plan"]>(
         (a, b) => ({ cases: Math.max(a?.cases ?? 0, b.cases), loops: Math.max(a?.loops ?? 0, b.loops) }),
@@ -34,7 +35,9 @@ export function toRecordings(batches: Batch[], problems: LineProblem[]): Recordi
       concurrencies: unique(standing.flatMap(({ origin }) => origin.concurrency ?? [])).sort((a, b) => a - b),
       sources: new Set(group.map(({ source }) => source)),
       conflicts: problems.length - known,
-      samples,
+      interrupted: sum(group.map(({ interrupted }) => interrupted)),
+      samples: samples.filter(({ facts }) => !facts.inquiry?.follow_up),
+      followUps: samples.filter(({ facts }) => facts.inquiry?.follow_up),
     };
   });
   return recordings.sort(byName);
@@ -43,7 +46,7 @@ export function toRecordings(batches: Batch[], problems: LineProblem[]): Recordi
 type Name = Pick<Recording, "suite" | "vendor">;
 const byName = (a: Name, b: Name) => naturalOrder(a.suite, b.suite) || naturalOrder(a.vendor, b.vendor);
 
-/** Adds an empty recording for each that is expected and absent, so that no report passes over it. */
+/** Adds an empty recording for each that is expected and absent, so that no report leaves it out. */
 export function withExpected(recordings: Recording[], expected: Name[] = []): Recording[] {
   const absent = expected.filter((name) => !recordings.some((recording) => byName(recording, name) === 0));
   const empty = absent.map(
@@ -53,7 +56,10 @@ export function withExpected(recordings: Recording[], expected: Name[] = []): Re
       concurrencies: [],
       sources: new Set(),
       conflicts: 0,
+      apis: [],
+      interrupted: 0,
       samples: [],
+      followUps: [],
     }),
   );
   return [...recordings, ...empty].sort(byName);

@@ -1,11 +1,13 @@
 import type { Place } from "../../formats/import/read.js";
 import type { Source } from "../../formats/import/source.js";
 import type { TokenRelation } from "../../formats/labels/expectation.js";
-import type { Plan } from "../../formats/trace/format.js";
+import type { ApiName, Labels, Plan } from "../../formats/trace/format.js";
 import type { Outcome } from "../../formats/wire/reply.js";
 import type { ReferenceKind } from "../answers/match.js";
+import type { Written } from "../checks/calls/written.js";
 import type { CheckResults } from "../checks/index.js";
 import type { probeCellOf } from "../checks/param-compliance.js";
+import type { Engine } from "../faults/engines.js";
 import type { FaultId } from "../faults/ids.js";
 import type { FoundFault } from "../faults/index.js";
 
@@ -37,18 +39,48 @@ export interface Facts {
   feature?: string;
   form?: string;
   hasReasoned: boolean;
+  isStreamed: boolean;
   wantsUsage: boolean;
   tokenRelation?: TokenRelation;
   /** The model that the request names, and the one that the reply does. */
   askedModel?: string;
   repliedModel?: string;
+  engine?: Engine;
+  /** The server's message, where the request was refused or failed. */
+  message?: string;
+  /** Only a sample with a feature has it. */
+  inquiry?: Inquiry;
+  /** Who caused the sample's miss, and the fault that it was. The stage in `across-samples` sets them. */
+  blame?: Blame;
+  cause?: FaultId;
+}
+
+/**
+ * `account` is a key, quota or rate limit. `outage` is a server that stopped answering before the recording
+ * ended. `client` is a captured request that may itself be wrong. `unclear` is the server or the model.
+ */
+export type Blame = "server" | "model" | "unclear" | "account" | "outage" | "client";
+
+/** What helps to tell the server's misses from the model's. */
+export interface Inquiry
+  extends Pick<Labels, "control" | "differs_by" | "clients" | "model_may_miss" | "follow_up"> {
+  /** Whether the case expects anything of the reply besides its count of prompt tokens. */
+  judgesReply: boolean;
+  /** Set where the reply had room for the dictated text, and does not have it. */
+  lacksText?: true;
+  /** Of a call that is not as dictated: whether the model's own tokens have the dictated values or others. */
+  written?: Written["values"];
 }
 
 /** The wordy part of a verdict. It stays JSON text until it is written. */
 export interface Detail {
   checks: CheckResults;
   faults: FoundFault[];
+  /** The model's own text for a call that is not as dictated. */
+  written?: string;
 }
+
+export const detailOf = (sample: Sample): Detail => JSON.parse(sample.detail);
 
 export type Grades = Partial<Record<"f1" | "rouge1" | "rouge2" | "rougeL", number>> & { bleu?: number[] };
 
@@ -75,6 +107,10 @@ export interface Sample extends Place {
   billedLength: number;
   /** Of a fingerprint's sample: the log-probability of each token that could have come first. */
   topTokens: Map<string, number> | undefined;
+  /** The calls' arguments that are numbers, flags or single words, as JSON text. */
+  shortValues: string | undefined;
+  /** In milliseconds since 1970, or 0 if the trace does not say. */
+  startedAt: number;
   firstTokenMs: number | undefined;
   totalMs: number | undefined;
   /** Only result rows have it: of two for one case, the later stands. */
@@ -89,6 +125,7 @@ export interface Origin {
   vendor: string;
   suite?: string;
   model?: string;
+  api?: ApiName;
   plan?: Plan;
   concurrency?: number;
 }
@@ -98,6 +135,7 @@ export interface Recording {
   suite: string;
   vendor: string;
   models: string[];
+  apis: ApiName[];
   plan?: Plan;
   /** When its first attempt began, in milliseconds since 1970, if the traces say. */
   startedAt?: number;
@@ -105,7 +143,11 @@ export interface Recording {
   sources: Set<Source>;
   /** Attempts that two different lines claim. */
   conflicts: number;
+  /** Attempts that the recorder, or a client behind the proxy, broke off. */
+  interrupted: number;
   samples: Sample[];
+  /** Requests that were sent only to explain a miss. They are no samples, and enter no rate. */
+  followUps: Sample[];
 }
 
 export const isImported = (sample: Sample) => sample.ranAt !== undefined;
@@ -113,3 +155,6 @@ export const isOk = (sample: Sample) => sample.facts.outcome === "ok";
 
 export const isError = ({ facts }: Sample) => facts.isFailedRequest;
 export const isFailure = ({ facts }: Sample) => facts.hasFailed;
+
+/** Whether a sample shows nothing of the deployment until it is sent again. */
+export const isBlocked = ({ facts }: Sample) => facts.blame === "account" || facts.blame === "outage";

@@ -1,4 +1,5 @@
 import { mean, sum, tally } from "../../../base/collections.js";
+import { count } from "../../../base/text.js";
 import { AGREEMENT } from "../../metrics/definitions.js";
 import { rounded, toMetric } from "../../metrics/measure.js";
 import type { Metric } from "../../metrics/result.js";
@@ -6,8 +7,11 @@ import type { Comparison } from "../../result.js";
 import type { Pair } from "../../samples/pairs.js";
 import type { Sample } from "../../samples/sample.js";
 import { isOk } from "../../samples/sample.js";
+import type { ShortValue } from "../../samples/short-values.js";
+import { wilson } from "../../stats/normal.js";
 import type { Counts } from "../../stats/resample.js";
 import { jackknife, meanOf } from "../../stats/resample.js";
+import type { Finding } from "../finding.js";
 
 /** Past "called or not": whether both sides make the same calls, with the same arguments. */
 
@@ -68,4 +72,42 @@ export function otherArguments(pairs: Pair[]): Comparison["divergent"] {
     if (found.length === LISTED) break;
   }
   return found;
+}
+
+/** A model at a usual temperature gives another short value in fewer of its calls than this. */
+const USUALLY_DIFFERING = 0.2;
+
+/** Finds a vendor that often gives another number, flag or word than the one which the baseline always gives. */
+export function argumentFindings(pairs: Pair[], withText: boolean): Finding[] {
+  const calling = [...bothCalling(pairs)];
+  const differing = calling.flatMap((pair) => findOtherValue(pair) ?? []);
+  const repeated = calling.filter(({ baseline }) => baseline.length > 1);
+  const ownDisagreement = repeated.filter(({ case: id, baseline }) =>
+    findOtherValue({ case: id, vendor: baseline.slice(1, 2), baseline: baseline.slice(0, 1) }),
+  );
+  const floor = Math.max(USUALLY_DIFFERING, ownDisagreement.length / (repeated.length || 1));
+  const [first] = differing;
+  if (!first || wilson(differing.length, calling.length).low <= floor) return [];
+
+  const values = withText ? `, ${first.place} is ${first.ours} here and ${first.theirs} at the baseline` : "";
+  return [
+    {
+      ...{ kind: "metric", subject: AGREEMENT.id, situation: "differs", against: "baseline" },
+      ...{ hits: differing.length, num: calling.length },
+      text: `its calls have other arguments than the baseline's in ${differing.length} of ${count(calling.length, "case")}: in case ${first.sample.case}${values}`,
+      misses: differing.map(({ sample }) => ({ sample, cause: undefined })),
+    },
+  ];
+}
+
+function findOtherValue({ vendor, baseline }: Pair) {
+  const valuesOf = ({ shortValues = "[]" }: Sample): ShortValue[] => JSON.parse(shortValues);
+  const [ours, theirs] = [vendor.map(valuesOf), baseline.map(valuesOf)];
+  for (const [place, value] of theirs[0] ?? []) {
+    const gives = (values: ShortValue[]) => values.some((each) => each[0] === place && each[1] === value);
+    const other = ours[0]?.find((each) => each[0] === place);
+    if (other && vendor[0] && theirs.every(gives) && !ours.some(gives))
+      return { sample: vendor[0], place, ours: JSON.stringify(other[1]), theirs: JSON.stringify(value) };
+  }
+  return undefined;
 }

@@ -7,8 +7,8 @@ import { isOk } from "../../samples/sample.js";
 import type { Sides } from "../../stats/distance.js";
 import { distanceTest, logprobGap, totalVariation } from "../../stats/distance.js";
 import { ALPHA } from "../../stats/test.js";
-import type { Reason } from "../../verdict/vendor-verdict.js";
-import { incomplete } from "../../verdict/vendor-verdict.js";
+import { type Finding, lacking } from "../finding.js";
+import { AGAINST } from "../metric-findings.js";
 
 /** Whether a vendor's first tokens are those of the baseline, over the cases of a fingerprint. */
 
@@ -25,7 +25,7 @@ export const isFingerprint = ({ facts }: Sample) => facts.checkTypes.includes("f
 
 export const fingerprintNotes = (samples: Sample[]) =>
   samples.some(isFingerprint)
-    ? ["A fingerprint tells something only against a --baseline, or from its third run on."]
+    ? ["A fingerprint tells something only against a --baseline, or from its second run on."]
     : [];
 
 /** The distance, or why it cannot be told. Nothing if no paired case is a fingerprint's. */
@@ -87,18 +87,14 @@ function tested<T>(
   };
 }
 
-export function distanceReasons(
+export function distanceFindings(
   distance: Difference | string | undefined,
-  from = "the baseline's",
-): Reason[] {
+  against: keyof typeof AGAINST,
+): Finding[] {
+  const from = `those of ${AGAINST[against]}`;
   if (typeof distance === "string")
-    return incomplete(`the fingerprint cannot tell whether its outputs differ from ${from}: ${distance}`);
-  return distance?.status === "differs"
-    ? [
-        {
-          verdict: "warn",
-          text: `its outputs differ from ${from}, by a distance of ${distanceText(distance.delta)}`,
-        },
-      ]
-    : [];
+    return [lacking(`the fingerprint cannot tell whether its outputs differ from ${from}: ${distance}`)];
+  if (distance?.status !== "differs") return [];
+  const text = `its outputs differ from ${from}, by a distance of ${distanceText(distance.delta)}`;
+  return [{ kind: "metric", subject: OUTPUT_DISTANCE, situation: "differs", against, text }];
 }

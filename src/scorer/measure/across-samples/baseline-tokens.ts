@@ -1,14 +1,13 @@
-/** What the two sides' requests show when they are held against each other. */
+/** The faults that show when a vendor's token counts are compared with the baseline's. */
 
-import { groupBy, mean, unique } from "../../../base/collections.js";
+import { mean } from "../../../base/collections.js";
 import { whole } from "../../../base/format.js";
-import { count } from "../../../base/text.js";
 import { findTokenFaults } from "../../faults/prompt-tokens.js";
 import type { Output } from "../../faults/usage-inflated.js";
 import { isInflated, USAGE_INFLATED } from "../../faults/usage-inflated.js";
-import { addFault } from "../../samples/amend.js";
 import { hasSameShape, type Pair } from "../../samples/pairs.js";
-import { isImported, isOk, type Sample } from "../../samples/sample.js";
+import { isOk, type Sample } from "../../samples/sample.js";
+import { addFault } from "./amend.js";
 
 /** Adds the faults of token counts to the vendor's samples, and gives the evidence for each as a whole. */
 export function addTokenFaults(pairs: Pair[]): Record<string, string> {
@@ -74,30 +73,4 @@ function addInflatedUsage(pairs: Pair[]): Record<string, string> {
       inflated.flatMap(({ theirs }) => theirs),
     ),
   };
-}
-
-export function requestNotes(pairs: Pair[], withText: boolean): string[] {
-  const reshaped = pairs.filter((pair) => !hasSameShape(pair)).map((pair) => pair.case);
-  const examples = reshaped.slice(0, 5).join(", ") + (reshaped.length > 5 ? ", …" : "");
-  const shapeNote = `Tool schemas or the number of messages differ from the baseline's in ${count(reshaped.length, "paired case")} (${examples}). Prompt tokens are not compared there.`;
-  return [...settingNotes(pairs, withText), ...(reshaped.length > 0 ? [shapeNote] : [])];
-}
-
-function settingNotes(pairs: Pair[], withText: boolean): string[] {
-  const gaps = pairs.flatMap(({ vendor, baseline }) => {
-    const [ours = {}, theirs = {}] = [vendor[0]?.facts.settings, baseline[0]?.facts.settings];
-    return unique([...Object.keys(ours), ...Object.keys(theirs)])
-      .filter((key) => ours[key] !== theirs[key])
-      .map((key) => ({ key, ours: ours[key] ?? "not set", theirs: theirs[key] ?? "not set" }));
-  });
-  if (gaps.length === 0) return [];
-
-  const listed = [...groupBy(gaps, ({ key }) => key)].map(([key, all]) => {
-    const values = `is ${all[0]?.ours} here and ${all[0]?.theirs} there`;
-    // A string may be part of the prompt, as in `chat_template_kwargs`.
-    return `${key} ${withText || !values.includes('"') ? values : "differs"} (${count(all.length, "case")})`;
-  });
-  const hasRows = pairs.some(({ vendor, baseline }) => vendor.some(isImported) || baseline.some(isImported));
-  const caveat = hasRows ? " Result rows do not keep an extra body, so theirs may have been set." : "";
-  return [`Sampling settings differ from the baseline's: ${listed.join("; ")}.${caveat}`];
 }

@@ -1,11 +1,11 @@
 /** Metrics that say nothing of a suite's references would bury the others, and weaken their tests. */
 
-import { groupBy } from "../../base/collections.js";
-import type { ReferenceKind } from "../answers/match.js";
-import { answer } from "../checks/answer.js";
-import { withdraw } from "../samples/amend.js";
-import { ANSWER_METRICS } from "../samples/rulebook.js";
-import type { Recording, Sample } from "../samples/sample.js";
+import { groupBy } from "../../../base/collections.js";
+import type { ReferenceKind } from "../../answers/match.js";
+import { answer } from "../../checks/answer.js";
+import { ANSWER_METRICS } from "../../samples/rulebook.js";
+import type { Recording, Sample } from "../../samples/sample.js";
+import { withdraw } from "./amend.js";
 
 const SUITED_KINDS: Record<string, ReferenceKind[]> = {
   accuracy: ["exact", "phrase", "sentence"],

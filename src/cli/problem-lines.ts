@@ -1,0 +1,61 @@
+import { listed } from "../base/format.js";
+import { clip, count } from "../base/text.js";
+import { findingsOf, problemTitle } from "../report/findings.js";
+import type { Problem, RatedFinding, VendorResult } from "../scorer/result.js";
+import { someOf } from "./feature-lines.js";
+import { wrapped } from "./terminal.js";
+
+const EVIDENCE_LENGTH = 190;
+const LISTED_FINDINGS = 6;
+const LISTED_PROBLEMS = 20;
+
+/** Why a vendor does not pass. What its features and problems say already is left out. */
+export function findingLines(vendor: VendorResult): string[] {
+  const { features, problems = [] } = vendor;
+  const isToldBelow = ({ faults, against, subject }: RatedFinding) =>
+    features &&
+    (against === undefined || subject === "defect_rate") &&
+    problems.some(({ fault }) => fault === faults[0]);
+  const all = findingsOf(vendor);
+  const findings = all.filter((each) => !isToldBelow(each) || (each === all[0] && each.kind !== "feature"));
+  const lines = findings
+    .slice(0, LISTED_FINDINGS)
+    .flatMap(({ severity, text }) => wrapped(`${severity}: ${text}`));
+  const more = findings.length - LISTED_FINDINGS;
+  return more > 0 ? [...lines, `  The report has ${count(more, "more finding")}.`] : lines;
+}
+
+/** Each problem once, however many features it breaks. */
+export function problemLines({ problems = [] }: VendorResult, most = LISTED_PROBLEMS): string[] {
+  const advised = new Set<string>();
+  const lines = problems.slice(0, most).flatMap((problem, i) => {
+    const { severity, fault, advice } = problem;
+    const evidence = clip(problem.evidence ?? "", EVIDENCE_LENGTH);
+    const number = `  ${i + 1}. `;
+    const indent = " ".repeat(number.length);
+    const ids = [fault, ...(severity === "pass" ? [] : [severity])].join(", ");
+    const isNew = !advised.has(advice);
+    advised.add(advice);
+    return [
+      ...wrapped(`${headline(problem)} (${ids})`, number, indent),
+      ...wrapped([extent(problem), evidence].filter(Boolean).join(": "), indent, indent),
+      ...(isNew ? wrapped(`Fix: ${advice}`, indent, indent) : []),
+    ];
+  });
+  const more = problems.length - most;
+  return more > 0 ? [...lines, `  The report has ${count(more, "more problem")}.`] : lines;
+}
+
+function headline(problem: Problem): string {
+  const { title, variant = "", evidence = "", clients } = problem;
+  // An error's message is not printed twice.
+  const named = evidence.includes(variant.slice(0, 24)) ? title : problemTitle(problem);
+  return clients ? `${listed(clients)} will not work. ${named}` : named;
+}
+
+function extent({ features, cases, case_count, samples }: Problem): string {
+  if (features.length === 0) return `${count(samples, "sample")}, such as case ${cases[0]}`;
+  // A case's id begins with its feature, so features are named only where the first case does not show them all.
+  const isShown = features.every((feature) => cases[0]?.startsWith(`${feature}/`));
+  return `In ${someOf(cases, case_count, 1)}${isShown ? "" : ` (${someOf(features, features.length, 5)})`}`;
+}

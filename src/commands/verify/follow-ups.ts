@@ -1,0 +1,91 @@
+/** Records a suite, and then looks closer at each miss that the server or the model could have caused. */
+
+import { whole } from "../../base/format.js";
+import { membersOf, objectText } from "../../base/json-text.js";
+import { count } from "../../base/text.js";
+import { readAgain } from "../../formats/import/read.js";
+import type { ApiName } from "../../formats/trace/format.js";
+import { recordingFiles } from "../../formats/trace/paths.js";
+import { Inexpressible } from "../../formats/wire/translate.js";
+import type { Recorded } from "../../recorder/record/options.js";
+import {
+  openRecording,
+  recordSuite,
+  recordWorkload,
+  type SuiteOptions,
+} from "../../recorder/record/record.js";
+import { fieldsOf } from "../../recorder/record/select.js";
+import type { Case, Suite } from "../../recorder/suite/case.js";
+import {
+  type DueFollowUp,
+  findDueFollowUps,
+  MOST_FOLLOW_UP_TOKENS,
+  MOST_FOLLOW_UPS,
+} from "../../scorer/measure/features/follow-ups.js";
+import { followUpId } from "../../scorer/measure/features/tries.js";
+import { openTraces } from "../catalog/open.js";
+
+export async function recordWithFollowUps(suite: Suite, options: SuiteOptions): Promise<Recorded> {
+  const recorded = await recordSuite(suite, options);
+  if (recorded.stopped || !suite.cases.some(({ labels }) => labels.feature)) return recorded;
+  if (options.dryRun) {
+    const most = `${MOST_FOLLOW_UPS} follow-up requests, with about ${whole(MOST_FOLLOW_UP_TOKENS)} prompt tokens`;
+    return { ...recorded, note: `misses can add at most ${most}. A correct server needs almost none.` };
+  }
+
+  const { endpoint, workload } = await openRecording(suite, options);
+  const tried = new Set<string>();
+  let stopped: string | undefined;
+  while (!stopped) {
+    const { recordings } = await openTraces(recordingFiles(workload.path), { metrics: [] });
+    const due = await Promise.all(
+      recordings.flatMap(findDueFollowUps).map((each) => caseFor(each, suite, options)),
+    );
+    // A request that met the account's limits is due again, and is left for the next call.
+    const cases = due.flatMap((each) => (each && !tried.has(each.labels.id) ? each : []));
+    if (cases.length === 0) break;
+    for (const { labels } of cases) tried.add(labels.id);
+    ({ stopped } = await recordWorkload({ ...workload, cases }, endpoint, { ...options, ...QUIET }));
+  }
+  const note =
+    tried.size > 0 ? `sent ${count(tried.size, "follow-up request")} to explain the misses.` : undefined;
+  return { ...recorded, stopped, note };
+}
+
+/** The recording itself has given its warnings already, and its answers must stay. */
+const QUIET = { onWarning: undefined, redo: undefined };
+
+async function caseFor(
+  due: DueFollowUp,
+  suite: Suite,
+  { api = "openai" }: SuiteOptions,
+): Promise<Case | undefined> {
+  const { id, kind, number, wantsLogprobs, miss } = due;
+  const original =
+    suite.cases.find(({ labels }) => labels.id === id) ??
+    (kind === "again" ? await asRecorded(miss) : undefined);
+  if (!original) return undefined;
+  const labels = { ...original.labels, id: followUpId(id, number), follow_up: kind };
+  const plain = { ...original, labels, steps: undefined };
+  const withLogprobs = { ...plain, body: objectText(membersOf(plain.body).set("logprobs", "true")) };
+  const isChatRequest = (plain.api ?? "openai") === "openai";
+  return [...(wantsLogprobs && isChatRequest ? [withLogprobs] : []), plain].find((each) =>
+    canExpress(each, api),
+  );
+}
+
+/** A later step of a conversation is in no suite, as it holds the vendor's own replies. */
+async function asRecorded(sample: DueFollowUp["miss"]): Promise<Case | undefined> {
+  for await (const [, trace] of readAgain([sample]))
+    return { labels: trace.case, body: trace.requestText(), api: trace.format ?? "openai" };
+  return undefined;
+}
+
+function canExpress(testCase: Case, api: ApiName): boolean {
+  try {
+    return fieldsOf(testCase, api).size > 0;
+  } catch (error) {
+    if (error instanceof Inexpressible) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,72 @@
+import { InputError } from "../../base/errors.js";
+import { isRunOf, recordingFiles, runName, tracePath } from "../../formats/trace/paths.js";
+import { openEndpoint } from "../../recorder/record/endpoint.js";
+import type { Recorded } from "../../recorder/record/options.js";
+import type { SuiteOptions } from "../../recorder/record/record.js";
+import { select } from "../../recorder/record/select.js";
+import { loadBuiltIn } from "../../recorder/suite/load.js";
+import { requireFeatures, type ScoreOptions } from "../../scorer/options.js";
+import { findRuns, type Run } from "../catalog/runs.js";
+import { recordWithFollowUps } from "./follow-ups.js";
+import { onlyModel } from "./models.js";
+import { nextRun } from "./next-run.js";
+
+export interface VerifyOptions
+  extends Omit<SuiteOptions, "out" | "subsets" | "limit">,
+    Pick<ScoreOptions, "baseline" | "require"> {
+  /** The folder of traces; `traces` by default. */
+  traces?: string;
+  /** Also tries prompts of up to this many tokens. */
+  context?: number;
+}
+
+export interface Verification {
+  /** The run's name, such as `mine@2`, and that of the run before it. */
+  name: string;
+  previous?: string;
+  record(hooks?: Pick<SuiteOptions, "signal" | "onProgress" | "onWarning">): Promise<Recorded>;
+  /** What `score` needs for this run's verdict: the run, the vendor's runs before it, and the baseline. */
+  inputs(): string[];
+  scoreOptions: ScoreOptions;
+}
+
+/** Chooses the model and the run. Whatever would fail later fails here, before the first paid request. */
+export async function planVerification(given: VerifyOptions): Promise<Verification> {
+  const { traces = "traces", loops = 2, baseline, require: required, only, context } = given;
+  const suite = await loadBuiltIn("contract", { context });
+  select(suite, given);
+  requireFeatures(required ?? []);
+  const unsent = required?.find((name) => only && !only.includes(name));
+  if (unsent) throw new InputError(`--require names ${unsent}, which --only leaves out. Add it there.`);
+  const model = given.model ?? (await onlyModel(given));
+  const vendor = given.vendor || (await openEndpoint({ ...given, model })).url.host;
+  const all = await findRuns(traces, suite.name);
+  const baselineFiles = baseline === undefined ? [] : filesOf(baseline, all, traces);
+
+  const runs = all.filter((each) => isRunOf(vendor, each.vendor));
+  const chosen = { ...given, loops, model, vendor, out: traces };
+  const options = { ...chosen, ...(await nextRun(runs, suite, chosen)) };
+  const name = runName({ name: vendor, run: options.run });
+  const place = runs.findIndex((each) => each.vendor === name);
+  const earlier = place < 0 ? runs : runs.slice(0, place);
+  return {
+    name,
+    previous: earlier.at(-1)?.vendor,
+    record: (hooks) => recordWithFollowUps(suite, { ...options, ...hooks }),
+    inputs: () => [
+      ...earlier.flatMap(({ files }) => files),
+      ...recordingFiles(tracePath(traces, name, suite.name)),
+      ...baselineFiles,
+    ],
+    scoreOptions: { baseline, require: required },
+  };
+}
+
+function filesOf(name: string, runs: Run[], traces: string): string[] {
+  const files = runs.find(({ vendor }) => vendor === name)?.files;
+  if (files) return files;
+  const advice = runs[0]
+    ? `Choose one of: ${runs.map(({ vendor }) => vendor).join(", ")}`
+    : "Verify it first";
+  throw new InputError(`${traces} holds no recording of the contract by ${name}. ${advice}.`);
+}

@@ -1,0 +1,79 @@
+/** What a recording lacks, and the faults that are findings of their own. */
+
+import { groupBy, unique } from "../../base/collections.js";
+import { percent } from "../../base/format.js";
+import { count } from "../../base/text.js";
+import { faultInfo, NOT_JUDGED } from "../faults/index.js";
+import { MODEL_UNUSABLE } from "../faults/model-faults.js";
+import type { Recording, Sample } from "../samples/sample.js";
+import { wilson } from "../stats/normal.js";
+import { type Finding, lacking, missesIn } from "./finding.js";
+
+/** Clients cancel some requests by themselves, as when a person presses Escape. */
+const USUALLY_ABANDONED = 0.1;
+
+const RESUME = "Run the same command again to send them";
+
+export function recordingFindings({ samples, plan, conflicts, interrupted }: Recording): Finding[] {
+  const planned = plan ? plan.cases * plan.loops : 0;
+  const unjudged = samples.filter(({ facts }) => facts.faults.includes(NOT_JUDGED.id));
+  const [limited = [], cutOff = []] = ["account", "outage"].map((blame) =>
+    samples.filter(({ facts }) => facts.blame === blame),
+  );
+  const statuses = unique(limited.map(({ facts }) => facts.status)).sort();
+  const limit = `the account's key or limits stopped ${count(limited.length, "request")} (HTTP ${statuses.join(", ")})`;
+  const requests = samples.length + interrupted;
+  const ofTraffic = (text: string): Finding => ({
+    ...lacking(text),
+    situation: "traffic lost",
+    tier: undefined,
+  });
+
+  const found: (Finding | false)[] = [
+    conflicts > 0 && {
+      ...lacking(`two recordings collide under this name in ${count(conflicts, "attempt")}`),
+      situation: "recordings collide",
+      tier: undefined,
+    },
+    samples.length < planned &&
+      lacking(`only ${samples.length} of ${count(planned, "planned sample")} were recorded`),
+    samples.length === 0 && planned === 0 && lacking("no sample was recorded"),
+    cutOff.length > 0 &&
+      lacking(`the last ${count(cutOff.length, "request")} failed (${cutOff[0]?.facts.message}). ${RESUME}`),
+    limited.length > 0 && (plan ? lacking(`${limit}. ${RESUME}`) : ofTraffic(limit)),
+    unjudged.length > 0 &&
+      lacking(
+        `${count(unjudged.length, "sample")} could not be judged`,
+        missesIn(unjudged, () => [NOT_JUDGED.id]),
+      ),
+    !plan &&
+      samples.length > 0 &&
+      wilson(interrupted, requests).low > USUALLY_ABANDONED &&
+      ofTraffic(
+        `the client gave up on ${interrupted} of ${count(requests, "request")} (${percent(interrupted / requests)})`,
+      ),
+  ];
+  return found.filter((each) => each !== false);
+}
+
+/** `evidence` says, for a fault that was found against the baseline, what all its cases show. */
+export function faultFindings(samples: Sample[], evidence: Record<string, string>): Finding[] {
+  const misses = missesIn(samples, ({ facts: { faults, feature } }) =>
+    faults.filter(
+      // No rate counts what the baseline shows in a case with a feature, so that is reported here too.
+      (id) => id === MODEL_UNUSABLE.id || faultInfo(id).isOwnFinding || (feature && id in evidence),
+    ),
+  );
+  return [...groupBy(misses, ({ cause }) => cause ?? NOT_JUDGED.id)].map(([id, some]) => {
+    const cases = count(unique(some.map(({ sample }) => sample.case)).length, "case");
+    const { title } = faultInfo(id);
+    return {
+      kind: "fault",
+      subject: id,
+      situation: id === MODEL_UNUSABLE.id ? "unusable model" : "differs",
+      against: id in evidence ? "baseline" : undefined,
+      text: `${title.charAt(0).toLowerCase()}${title.slice(1)}: ${evidence[id] ?? `in ${cases}, such as ${some[0]?.sample.case}`}`,
+      misses: some,
+    };
+  });
+}

@@ -1,0 +1,84 @@
+/** Step 3 of a verdict: how much each finding matters. docs/verdict.md has these tables in words. */
+
+import { faultInfo } from "../faults/index.js";
+import type { FeatureSituation, Finding, Miss, Situation } from "../measure/finding.js";
+import { DEFECT_RATE } from "../metrics/definitions.js";
+import type { VendorVerdict as Severity } from "../result.js";
+
+const SEVERITIES: Record<Situation, Severity> = {
+  "beyond the threshold": "fail",
+  "near the threshold": "warn",
+  worse: "fail",
+  differs: "warn",
+  "unusable model": "fail",
+  "samples lacking": "incomplete",
+  "recordings collide": "incomplete",
+  "traffic lost": "warn",
+};
+
+const TIERS = ["required", "core", "expected", "extra"] as const;
+
+// biome-ignore format: The columns are those of TIERS.
+const OF_FEATURES: Record<FeatureSituation, [Severity, Severity, Severity, Severity]> = {
+  "flaky":                              ["warn",       "warn",       "warn", "warn"],
+  "often missed":                       ["fail",       "fail",       "warn", "warn"],
+  "refused":                            ["fail",       "fail",       "pass", "pass"],
+  "partly refused":                     ["fail",       "warn",       "pass", "pass"],
+  "refused as too long":                ["fail",       "pass",       "pass", "pass"],
+  "ignored":                            ["fail",       "fail",       "warn", "pass"],
+  "broken":                             ["fail",       "fail",       "warn", "warn"],
+  "ignored, and works at the baseline": ["fail",       "fail",       "fail", "warn"],
+  "broken, and works at the baseline":  ["fail",       "fail",       "fail", "warn"],
+  "unconfirmed":                        ["warn",       "warn",       "warn", "pass"],
+  "unknown":                            ["incomplete", "incomplete", "pass", "pass"],
+};
+
+/** A finding that would fail only warns, if it does not stand without the misses that these excuse. */
+const ALLOWANCES: { why: string; excuses(miss: Miss, finding: Finding, areAllRequests: boolean): unknown }[] =
+  [
+    {
+      why: "the request's own token limit or schema caused every miss",
+      excuses: (_, __, areAllRequests) => areAllRequests,
+    },
+    {
+      why: "the client's own requests may be wrong",
+      excuses: ({ sample }, { isUsers }) => !isUsers && sample.facts.blame === "client",
+    },
+    {
+      why: "an ignored option only warns, as the makers' own APIs ignore options too",
+      excuses: ({ cause }, { subject, isUsers }) =>
+        !isUsers && subject === DEFECT_RATE && cause && faultInfo(cause).ignores === "option",
+    },
+    {
+      why: "the baseline misses it too, and this vendor is no worse",
+      excuses: ({ cause }, { sharedCauses, isUsers }) => !isUsers && sharedCauses?.includes(cause),
+    },
+  ];
+
+export interface Rating {
+  severity: Severity;
+  /** The misses that gave the finding its severity. */
+  misses: Miss[];
+  /** Why a finding that would fail only warns. */
+  allowance?: string;
+}
+
+/** `all` are the vendor's findings in this suite. */
+export function rate(finding: Finding, all: Finding[]): Rating {
+  const { misses = [], standsOn = (some) => some.length > 0 } = finding;
+  const severity = finding.tier
+    ? (OF_FEATURES[finding.situation][TIERS.indexOf(finding.tier)] as Severity)
+    : SEVERITIES[finding.situation];
+  if (severity !== "fail") return { severity, misses };
+  if (all.some(({ situation }) => situation === "recordings collide"))
+    return { severity: "warn", misses, allowance: "these samples may be another recording's" };
+
+  const areAllRequests = misses.every(({ cause }) => cause && faultInfo(cause).causedBy === "request");
+  let left = misses;
+  for (const { why, excuses } of ALLOWANCES) {
+    const fewer = left.filter((miss) => !excuses(miss, finding, areAllRequests));
+    if (fewer.length < left.length && !standsOn(fewer)) return { severity: "warn", misses, allowance: why };
+    left = fewer;
+  }
+  return { severity, misses: left };
+}
