@@ -26,6 +26,7 @@ describe("an error's variant", () => {
 test.each([
   [500, "tool_choice none is unknown", undefined],
   [500, "The engine is overloaded", /overloaded/],
+  [500, "image input is not supported", /Answer 400/],
   [503, "no", /overloaded/],
   [401, "no", /API key/],
   [429, "no", /rate limit/],
@@ -86,6 +87,12 @@ test.each([
   ["server or model", { labels: { expect: { contains: "b" } } }],
 ])("a missed expectation is caused by the %s (case %#)", (causer, parts) => {
   expect(causerOf(judged(parts).faults.find(({ id }) => id === "expectation_missed"))).toBe(causer);
+});
+
+test("an invalid request that is answered has that one fault, whatever the answer", () => {
+  expect(judged({ labels: { expect: { refused: true } }, body: completion("") }).ids).toEqual([
+    "expectation_missed",
+  ]);
 });
 
 test("the manual says who can cause each fault", () => {
@@ -168,6 +175,9 @@ describe("a case that tests the cap", () => {
   test("is not judged when the reply ends by itself under the cap", () => {
     expect(ending("1 2 3, and so on", 9).checks.expect).toBeUndefined();
     expect(ending({ reasoning: "Hm", content: "1 2 3" }, 500).checks.expect).toBeUndefined();
+    expect(ending({ reasoning: "Hm", content: "about twenty words ".repeat(7) }, 90).ids).toEqual([
+      "cap_not_reached",
+    ]);
     expect(ending("1 2 3", 32).ids).toEqual(["finish_hides_cap"]);
   });
 });

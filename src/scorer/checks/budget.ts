@@ -17,10 +17,21 @@ const isInContract = (exchange: Exchange) => exchange.case.feature !== undefined
 const expectsCap = (exchange: Exchange) => asObject(exchange.case.expect).finish === "length";
 
 /** The answer and the calls' arguments. */
-export const outputTexts = ({ answer, calls }: Reply) => [
+const outputTexts = ({ answer, calls }: Reply) => [
   answer,
   ...calls.map((call) => argumentsText(call.arguments)),
 ];
+
+const MOST_CHARACTERS_A_TOKEN = 8;
+
+/** The tokens of the answer and the calls: the server's count, or a lower bound where that includes reasoning. */
+export function answerTokens(reply: Reply): number {
+  const { completion, reasoning = 0 } = reply.usage;
+  if (completion !== undefined && (reasoning > 0 || !reply.reasoning)) return completion - reasoning;
+  const least = (text: string) =>
+    Math.max(text.length / MOST_CHARACTERS_A_TOKEN, text.match(/\s\S/g)?.length ?? 0);
+  return Math.floor(sum(outputTexts(reply).map(least)));
+}
 
 /** The request's own cap ended the reply. */
 export function isCutByCap({ prompt: { cap }, reply: { ending, usage } }: Exchange): boolean {
@@ -85,8 +96,10 @@ export function hidesCap(exchange: Exchange): boolean {
 export function endsUnderCap(exchange: Exchange): boolean {
   const { prompt, reply } = exchange;
   if (!expectsCap(exchange) || (reply.ending !== "stop" && reply.ending !== "calls")) return false;
-  const { completion = Infinity, reasoning = 0 } = reply.usage;
-  // Many vendors cap only the answer. Where its tokens are not counted apart, it has at most one for each byte.
-  const bytes = sum(outputTexts(reply).map((text) => Buffer.byteLength(text)));
-  return Math.min(completion - reasoning, bytes) < (prompt.cap ?? 0) && !hidesCap(exchange);
+  // Many vendors cap only the answer. Without usage, it is known only to have at most one token for each byte.
+  const tokens =
+    reply.usage.completion === undefined
+      ? Buffer.byteLength(outputTexts(reply).join(""))
+      : answerTokens(reply);
+  return tokens < (prompt.cap ?? 0) && !hidesCap(exchange);
 }

@@ -1,4 +1,3 @@
-import { asObject } from "../../base/json.js";
 import { clip, clipStart } from "../../base/text.js";
 import {
   endsUnderCap,
@@ -71,8 +70,6 @@ export const BUDGET: Fault[] = [
     advice: "Raise max_tokens or change stop, and record again under a new --run label.",
     unless: ["gibberish_output", "runaway_output"],
     detect(exchange, checks) {
-      // No cap explains why a request that should be refused was answered.
-      if (asObject(exchange.case.expect).refused) return undefined;
       const { prompt, reply } = exchange;
       const { finish, answer, calls, usage } = reply;
       if (isCutByWindow(exchange)) {
@@ -104,5 +101,5 @@ export const capNotReached: Fault = {
   advice: "Nothing needs fixing. To have this case judged, record more loops.",
   detect: (exchange) =>
     endsUnderCap(exchange) &&
-    `finish "${exchange.reply.finish}" before the cap of ${exchange.prompt.cap} tokens`,
+    `finish "${exchange.reply.finish}" with no sign that the answer reached the cap of ${exchange.prompt.cap} tokens`,
 };

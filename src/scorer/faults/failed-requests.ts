@@ -86,6 +86,10 @@ const ADVICE: [RegExp, string][] = [
   [/^HTTP (3|40[45])/, `Check the address, --api and the model's name. ${RESEND}`],
   [/^HTTP (408|50[234]|52\d)|overloaded/i, OVERLOADED],
   [/^HTTP 4/, "The server does not accept this request. Its message says what to change."],
+  [
+    /not supported|does not support/i,
+    "Answer 400 to a request that the server does not support. Clients retry a 5xx, which cannot help.",
+  ],
 ];
 
 export const requestFailed: Fault = {
@@ -100,7 +104,7 @@ export const requestFailed: Fault = {
   detect({ case: { feature, expect }, reply: { outcome, status = 0, problem } }, checks) {
     if (!problem || !isFailedRequest({ outcome, status, checks, feature })) return undefined;
     const advice = ADVICE.find(([pattern]) => pattern.test(problem.message))?.[1];
-    if (advice || !asObject(expect).refused) return { ...findingOf(problem), advice };
+    if (status !== 500 || !asObject(expect).refused) return { ...findingOf(problem), advice };
     return {
       evidence: `expected HTTP 400 for an invalid request, got ${problem.message}`,
       variant: `HTTP ${status} for an invalid request`,

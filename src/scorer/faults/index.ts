@@ -1,3 +1,4 @@
+import { asObject } from "../../base/json.js";
 import { clip } from "../../base/text.js";
 import { isProbe } from "../../formats/labels/check-types.js";
 import type { Exchange } from "../checks/check.js";
@@ -90,6 +91,8 @@ export function rootCauseFirst<T extends { id: FaultId }>(faults: T[]): T[] {
 const FOR_ALL = [...NAMED_FAILURES, requestFailed, ...TRANSPORT];
 const FOR_PROBES = rootCauseFirst([...FOR_ALL, ...PROBES]);
 const FOR_FAILURES = rootCauseFirst([...FOR_ALL, toolSchemaInvalid]);
+/** When an invalid request is answered, that is the fault. What the answer says does not matter. */
+const FOR_INVALID_REQUESTS = rootCauseFirst([...TRANSPORT, ...FALLBACKS]);
 const FOR_REPLIES = rootCauseFirst([
   ...TRANSPORT,
   ...GARBLED,
@@ -101,7 +104,8 @@ const FOR_REPLIES = rootCauseFirst([
 
 function candidatesFor({ case: labels, reply }: Exchange): Fault[] {
   if (isProbe(labels)) return asksFor(labels, paramCompliance) ? FOR_PROBES : FOR_FAILURES;
-  return reply.outcome === "ok" ? FOR_REPLIES : FOR_FAILURES;
+  if (reply.outcome !== "ok") return FOR_FAILURES;
+  return asObject(labels.expect).refused ? FOR_INVALID_REQUESTS : FOR_REPLIES;
 }
 
 /** Faults rest on the `standard` results, so that they are the same under any rule set, whose results are `ruled`. */

@@ -1,10 +1,8 @@
 /** The faults of a server that accepts an option and does not act on it. */
 
-import { sum } from "../../base/collections.js";
 import { asObject, isTooDeep, tryParse } from "../../base/json.js";
 import { around, count, spanOf } from "../../base/text.js";
-import type { Reply } from "../../formats/wire/reply.js";
-import { CAP_SLACK, outputTexts } from "../checks/budget.js";
+import { answerTokens, CAP_SLACK } from "../checks/budget.js";
 import { explainErrors } from "../checks/calls/explain.js";
 import { validatorFor } from "../checks/calls/schema.js";
 import { shown } from "../checks/difference.js";
@@ -22,17 +20,6 @@ export const ignored = (id: FaultId, option: string): FaultInfo => ({
   cause: "The server accepts the option, but probably does not pass it on or does not implement it.",
   advice: `Pass ${option} on to the engine, or reject requests that have it.`,
 });
-
-const MOST_CHARACTERS_A_TOKEN = 8;
-
-/** The tokens of the answer and the calls: the server's count, or a lower bound where that includes reasoning. */
-function answerTokens(reply: Reply): number {
-  const { completion, reasoning = 0 } = reply.usage;
-  if (completion !== undefined && (reasoning > 0 || !reply.reasoning)) return completion - reasoning;
-  const least = (text: string) =>
-    Math.max(text.length / MOST_CHARACTERS_A_TOKEN, text.match(/\s\S/g)?.length ?? 0);
-  return Math.floor(sum(outputTexts(reply).map(least)));
-}
 
 export const OPTIONS: Fault[] = [
   {
