@@ -24,7 +24,7 @@ describe("a vendor against a baseline", () => {
     const [why, ...causes] = explanation.split("<br>• ");
     expect(verdict).toContain("**fail**");
     expect(why).toMatch(/“Replies with a defect” is 31.6%, above .* main cause: stringified_value/);
-    expect(causes).toEqual(["**Numbers, flags or lists sent as strings**: 12 samples"]);
+    expect(causes).toEqual(["**A number, boolean, list or object came as a string**: 12 samples"]);
   });
 
   test("says whether each difference is real, and what could have gone unseen", async () => {

@@ -105,7 +105,7 @@ describe.skipIf(lacks.chromium)("the trail from a figure to its evidence", () =>
     const page = await open(scored(traces, ["--threshold", "defect_rate=0.5", ...HTML]));
     expect(await page.locator(".why p").innerText()).toContain("Reasoning with no answer");
     expect(await page.locator(".causes a").allInnerTexts()).toEqual([
-      "Note: The request's own cap or stop ended the reply",
+      "Note: The request left no room to finish the reply",
       "tool_choice was ignored",
     ]);
   });
@@ -196,7 +196,7 @@ describe.skipIf(lacks.chromium)("the trail from a figure to its evidence", () =>
     await page.emulateMedia({ media: "print" });
     const printed = await page.locator("#explorer").innerText();
     expect(printed).toContain(
-      "Listed: 14 of this page's 32 · Vendor: vendor-2 · Fault: Numbers, flags or lists sent as strings · Differs from the baseline",
+      "Listed: 14 of this page's 32 · Vendor: vendor-2 · Fault: A number, boolean, list or object came as a string · Differs from the baseline",
     );
     expect(printed.match(/traces\.jsonl:\d+/g)).toHaveLength(2 * 14);
   });

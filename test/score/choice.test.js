@@ -172,7 +172,7 @@ describe("cost and speed", () => {
     expect(stderr).toContain("different concurrency (acme at 32, official at 1)");
     expect(read(cwd, "out/report.md")).toMatch(/Cost of 1,000 sound samples.*--price official=1,1,10/s);
     expect((await run([...args, "--verbose"], { cwd })).stdout).toContain(
-      "defect, 10 samples: An empty reply",
+      "defect, 10 samples: The reply is empty",
     );
   });
 });
