@@ -51,6 +51,7 @@ test.each([
 test.each(["a.har", "a.har.zip"])("a zip archive named %s is to be unpacked first", async (name) => {
   const files = { [name]: Buffer.from(zipSync({ "a.har": Buffer.from(har(SOUND)) })) };
   await expect(scorePaths([join(folder(files), name)])).rejects.toThrow(/zip archive\. Unpack it/);
+  await expect(suiteOf(files)).rejects.toThrow(/zip archive.*Unpack it/);
 });
 
 const called = (city) => completion({ tool_calls: [call({ city })] });

@@ -77,6 +77,8 @@ function prepare(path: string, bytes: Buffer): Buffer {
       `${path}: the workbook unpacks beyond the limit of ${inMiB(LIMITS.tableBytes)}. Save the sheet as CSV.`,
     );
   }
+  if (parts.size === 0)
+    throw new InputError(`${path}: a zip archive, not a workbook. Unpack it, and name a file from it.`);
   markUncalculated(parts, UNCALCULATED);
   const files = Object.fromEntries(Array.from(parts, ([name, xml]) => [name, Buffer.from(xml)]));
   return Buffer.from(zipSync(files, { level: 0 }).buffer);
