@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { score } from "../../api/score.js";
 import { InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
@@ -10,12 +11,12 @@ import { writeReport } from "../../report/write.js";
 import type { ScoreOptions } from "../../scorer/options.js";
 import type { Price, Report, Scoring } from "../../scorer/result.js";
 import type { Rules } from "../../scorer/samples/rulebook.js";
-import { tuneEngine } from "../../scorer/samples/tune-engine.js";
 import { Progress } from "../progress.js";
 import { summary } from "../summary.js";
 import { EXIT, exitWith, print, warn } from "../terminal.js";
 
-tuneEngine();
+// On a large machine, V8 lets garbage grow to three times the samples in memory before it collects.
+setFlagsFromString("--heap-growing-percent=50");
 
 export interface GateFlags {
   gate?: boolean;

@@ -12,7 +12,6 @@ import { Collector, type LineProblem, type ReviewLine } from "./collector.js";
 import { toRecordings } from "./recordings.js";
 import { loadRulebook, type Rulebook, type Settings } from "./rulebook.js";
 import type { Recording } from "./sample.js";
-import { retuneCollector } from "./tune-engine.js";
 import { startWorkers } from "./workers.js";
 
 interface ScanOptions extends Settings {
@@ -78,7 +77,6 @@ export async function scan(sources: Source[], options: ScanOptions = {}): Promis
       for await (const block of readBlocks(source, { onBytes, repeats, onWarning })) {
         isWhole &&= !("problem" in block);
         if (collector.abandoned.has(source)) continue;
-        if ("bytes" in block) retuneCollector(block.bytes.length);
         const checked =
           "problem" in block
             ? Promise.resolve({ ...emptyBlock(), gaps: [block] })
