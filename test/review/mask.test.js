@@ -86,6 +86,7 @@ describe("a name that is an ordinary word", () => {
       "Together AI hosts me: TogetherAI, together.ai, on Together.",
       "[name] hosts me: [name], [name], on [name].",
     ],
+    ["I am Nova on together, so we work together.", "I am [name] on [name], so we work together."],
     ["Fireworks serves Nova, at fireworks.ai.", "[name] serves [name], at [name]."],
   ])("is masked in %j", (text, shown) => {
     expect(mask.apply(text)).toBe(shown);

@@ -21,6 +21,8 @@ const VERSION = /^[a-z]\d|\d\.\d|^\d+[a-z]$/i;
 const WORD = /^(\p{L}+)(?: \d+)?$/u;
 /** The text before a word that does not start a sentence. Chinese has no capitals and no spaces. */
 const MID_SENTENCE = /(?:\p{Ll}[,，]? |\p{Lo} ?)[*_"'“‘(]*$/u;
+/** What stands between a model and its vendor, as in "Nova at together". */
+const HOSTED_BY = /^ (?:at|by|from|on|via) $/;
 /** A line of Markdown in which any word may have a capital. */
 const HEADING = /^\s*(?:#|\*\*[^*]+\*\*:?\s*$)/;
 
@@ -52,6 +54,8 @@ export class Mask {
     const spans: Span[] = [];
     for (const { start, end } of found.sort((a, b) => a.start - b.start)) {
       const last = spans.at(-1);
+      const followsName = last && HOSTED_BY.test(text.slice(last.end, start));
+      if (!followsName && this.#isEverydayUse(text, { start, end })) continue;
       if (!last || start > last.end) spans.push({ start, end: this.#endOfVariant(text, end) });
       else if (end > last.end) last.end = this.#endOfVariant(text, end);
     }
@@ -74,14 +78,14 @@ export class Mask {
       if (anyCase.has(key) || (capitalised.has(key) && (hasCapital || this.#hasVariant(text, end))))
         span = { start, end };
     }
-    return span && !this.#isEverydayUse(text, span, hasCapital) ? span : undefined;
+    return span;
   }
 
   /** "Step" is a name in "I am Step" and "step-3.5-flash", but not in "step by step" or "Step 3: add". */
-  #isEverydayUse(text: string, { start, end }: Span, hasCapital: boolean): boolean {
+  #isEverydayUse(text: string, { start, end }: Span): boolean {
     const word = WORD.exec(text.slice(start, end))?.[1] ?? "";
     if (!this.#forms.everyday.has(keyOf(word)) || this.#hasVariant(text, start + word.length)) return false;
-    if (!hasCapital) return true;
+    if (!/^\p{Lu}/u.test(word)) return true;
     const before = text.slice(Math.max(0, start - CONTEXT), start).replace(/^.*\n/s, "");
     const line = before + text.slice(start, start + CONTEXT).replace(/\n.*/s, "");
     return !MID_SENTENCE.test(before) || HEADING.test(line);
@@ -91,7 +95,7 @@ export class Mask {
   #hasVariant(text: string, from: number): boolean {
     NEXT_WORD.lastIndex = from;
     const word = NEXT_WORD.exec(text)?.[1] ?? "";
-    return /^[A-Z]|\d[.a-z]|^[a-z]\d/.test(word) && this.#forms.following.has(keyOf(word));
+    return /^[A-Z]|^ai$|\d[.a-z]|^[a-z]\d/.test(word) && this.#forms.following.has(keyOf(word));
   }
 
   /** "[name] K2.5" and "[name] Flash Lite" would still tell the model. */
