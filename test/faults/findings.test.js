@@ -54,6 +54,8 @@ describe("a changed value", () => {
     ["    a", "   a", "white space at the start or end changed"],
     ["a\r\nb", "a\nb", "white space inside changed"],
     ["a<b", "a&lt;b", "escapes changed"],
+    ['a &amp; "b"', "a &amp;amp; &quot;b&quot;", "escapes changed"],
+    ['C:\\new "a"', 'C:\new \\"a\\"', "escapes changed"],
     [null, "null", "null became a string"],
     [{ a: [null] }, { a: ["None"] }, "null became a string"],
     ["none", null, "the value became null"],
@@ -65,6 +67,16 @@ describe("a changed value", () => {
       variant,
       advice: expect.any(String),
     });
+  });
+
+  test("is not a parser's change if characters were added or lost", () => {
+    expect(changed("<a>1</a>", '"<a>1</a>">').id).toBe("expectation_missed");
+    expect(changed('say "a"', "say a").id).toBe("expectation_missed");
+  });
+
+  test("has markup that only the server leaves, or that the model may have written", () => {
+    expect(causerOf(changed("a", "a</arg_value>"))).toBe("server");
+    expect(causerOf(changed("a", "a}}</tool_call>"))).toBe("server or model");
   });
 
   test("is shown at the place where it differs", () => {

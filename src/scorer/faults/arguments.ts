@@ -32,6 +32,8 @@ export const toolSchemaInvalid: Fault = {
   },
 };
 
+const VALUE_DELIMITER = /arg_(key|value)|<parameter=|<\|"\|>/;
+
 function stringsIn(value: Json | undefined): string {
   if (typeof value === "string") return value;
   return typeof value === "object" && value !== null ? Object.values(value).map(stringsIn).join("\n") : "";
@@ -49,17 +51,21 @@ export const ARGUMENTS: Fault[] = [
   {
     id: "markup_in_args",
     kind: "defect",
-    causedBy: "server",
+    causedBy: "server or model",
     title: "Call markup inside an argument",
-    cause: "The tool parser probably leaves the model's own delimiters in the value.",
+    cause: "The tool parser probably leaves delimiters in the value, or the model did not close a string.",
     advice: "Check that the tool parser is the one for this model, and upgrade it.",
     detect(exchange) {
       for (const { call, args } of wholeCalls(exchange)) {
         // The decoded strings are searched, because JSON escapes hide markers.
-        const found = findMarker(stringsIn(args), exchange.prompt, "call", "closer", "token");
+        const text = stringsIn(args);
+        const found = findMarker(text, exchange.prompt, "call", "closer", "token");
         if (!found) continue;
         const evidence = `${clip(call.name, 80)}: ${found.evidence}`;
-        return { evidence, at: inCall(exchange.reply, call, "arguments") };
+        const finding = { evidence, at: inCall(exchange.reply, call, "arguments") };
+        // A model that forgets to close a JSON string writes the end of its call into it, but never these.
+        const isDelimiter = VALUE_DELIMITER.test(text.slice(found.start, found.end));
+        return isDelimiter ? { ...finding, variant: "a value's delimiter", causedBy: "server" } : finding;
       }
       return undefined;
     },

@@ -16,10 +16,14 @@ export const CHANGES = {
     "Use a tool parser that takes each value's type from the schema, and does not guess it.",
 };
 
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", quot: '"', apos: "'", "#39": "'", "#x27": "'" };
+
+/** The text with every layer of backslash and XML escapes undone, and without white space. */
 const withoutEscapes = (text: string) =>
   text
     .replace(/\\u([\da-f]{4})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
-    .replace(/&(lt|gt|amp|quot|apos|#39|#x27);|\\+[nrt]|[\\<>&"'\s]/g, "");
+    .replace(/&(?:amp;)*(?:(lt|gt|quot|apos|#39|#x27);)?/g, (_, name) => ENTITIES[name] ?? "&")
+    .replace(/\\+[nrt]?|\s/g, "");
 
 /** How a value was changed, if it is a change that a program would make. */
 export function changeOf(
