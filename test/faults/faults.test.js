@@ -355,6 +355,8 @@ test("every fault of a single trace has a case here", () => {
     "request_form_refused",
     "prompt_part_dropped",
     "model_changed",
+    "model_unusable",
+    "model_mistake",
     "usage_inflated",
   ];
   const tried = [...CASES.map(([id]) => id), ...elsewhere, ...PROMPT_TOKENS.map(({ id }) => id)];

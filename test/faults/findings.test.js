@@ -163,7 +163,7 @@ describe.each(Object.keys(CUT))("a contract's reply that is cut short, through %
 });
 
 test("a filtered reply is not judged in a contract", () => {
-  const body = completion("", { finish: "content_filter" });
+  const body = completion({ tool_calls: [call('{"ci')] }, { finish: "content_filter" });
   const { checks, faults } = judged({ labels: { ...CONTRACT, expected_tool_call: true }, body });
   expect([checks, faults.map(causerOf)]).toEqual([{}, ["request"]]);
   expect(judged({ labels: { expect: CONTRACT.expect }, body }).checks.expect.passed).toBe(false);

@@ -1,6 +1,7 @@
 import { asObject } from "../../base/json.js";
 import { clip } from "../../base/text.js";
 import { isProbe } from "../../formats/labels/check-types.js";
+import { isFilteredInContract } from "../checks/budget.js";
 import type { Exchange } from "../checks/check.js";
 import { asksFor, CHECKS, type CheckResults } from "../checks/index.js";
 import { paramCompliance } from "../checks/param-compliance.js";
@@ -102,9 +103,12 @@ const FOR_REPLIES = rootCauseFirst([
   ...IN_REPLIES,
 ]);
 
-function candidatesFor({ case: labels, reply }: Exchange): Fault[] {
+function candidatesFor(exchange: Exchange): Fault[] {
+  const { case: labels, reply } = exchange;
   if (isProbe(labels)) return asksFor(labels, paramCompliance) ? FOR_PROBES : FOR_FAILURES;
   if (reply.outcome !== "ok") return FOR_FAILURES;
+  // A filter may end a reply anywhere, such as in the middle of a call.
+  if (isFilteredInContract(exchange)) return FOR_FAILURES;
   return asObject(labels.expect).refused ? FOR_INVALID_REQUESTS : FOR_REPLIES;
 }
 
