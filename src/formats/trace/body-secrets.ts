@@ -16,6 +16,8 @@ const DATA_FIELD =
   /schema$|^(guided_\w+|structured_outputs|structural_tag|response_format|input_examples|filters)$/;
 const CONVERSATION_FIELD = /^(input|system|instructions|prompt|prediction|documents)$/;
 const CALL_ARGUMENTS = /^(input|arguments|action)$/;
+/** A name is examined again for each item of its list, so only the end of a very long one is kept. */
+const LONGEST_NAME = 100;
 const URL_START = /^"\s*[a-z][\w+.-]{0,30}:\\?\//i;
 
 /** `data` is a schema, a search filter or a call's arguments. There, "key" is only the name of a parameter. */
@@ -61,12 +63,15 @@ export function maskBody(text: string): { text: string; credentials: Credential[
     const token = text[start];
     if (token === "{" || token === "[") outer.push({ place, isObject: token === "{" });
     else if (token === "}" || token === "]") place = outer.pop()?.place ?? TOP;
-    else if (token === '"' && isKeyNext)
-      place = placeOf(text.slice(start + 1, end - 1), outer.at(-1)?.place ?? TOP);
-    else if (token === '"' && mayHoldSecret(place)) {
+    else if (token === '"' && isKeyNext) {
+      const name = text.slice(start + 1, end - 1).slice(-LONGEST_NAME);
+      place = placeOf(name, outer.at(-1)?.place ?? TOP);
+    } else if (token === '"' && mayHoldSecret(place)) {
       const masked = maskString(text.slice(start, end), place, credentials);
-      if (masked) pieces.push(text.slice(copied, start), masked);
-      if (masked) copied = end;
+      if (masked) {
+        pieces.push(text.slice(copied, start), masked);
+        copied = end;
+      }
     }
     isKeyNext = (token === "{" || token === ",") && outer.at(-1)?.isObject === true;
   }
