@@ -4,7 +4,7 @@ import { codeOf, InputError, messageOf } from "../../base/errors.js";
 import { whole } from "../../base/format.js";
 import { clip, count } from "../../base/text.js";
 import type { Recorded, SendOptions } from "../../recorder/record/options.js";
-import { dateOf, NEW_RUN } from "../../recorder/record/plan.js";
+import { dateOf, NEW_RUN } from "../../recorder/record/stored.js";
 import { Progress } from "../progress.js";
 import { EXIT, exitWith, print, warn } from "../terminal.js";
 
@@ -58,7 +58,7 @@ function printOutcome(recorded: Recorded, tell: typeof print): void {
   const before = kept > 0 ? `, beside ${kept} from before` : "";
   if (kept === samples) {
     tell(
-      `${path}: nothing to send. Its ${count(samples, "sample")} were recorded on ${dateOf(recordedAt)}; ${NEW_RUN}.`,
+      `${path}: nothing to send. Its ${count(samples, "sample")} were recorded on ${dateOf(recordedAt)}. ${NEW_RUN}.`,
     );
   } else if (firstRequest) {
     print(

@@ -45,7 +45,7 @@ export function addEndpointFlags(command: Command, { onlyChat = false, tracesFla
     .option("--run <label>", "start a separate recording, named <name>@<label>")
     .option("--concurrency <n>", "requests at once (default: 5)", wholeNumber(1, 4096))
     .option("--timeout <seconds>", "for one attempt (default: 600)", seconds)
-    .option("--retries <n>", "further attempts after a passing failure (default: 3)", wholeNumber(0))
+    .option("--retries <n>", "retries after a temporary error (default: 3)", wholeNumber(0))
     .addOption(redoOption())
     .option("--dry-run", "check everything and show the first request, but send nothing");
 }

@@ -26,6 +26,10 @@ export interface Labels {
   model_may_miss?: boolean;
   /** Set on a request that only explains another case's miss. It is no part of a plan, and enters no rate. */
   follow_up?: "control" | "again";
+  /** In a conversation of live turns: the number of this step, from 2. Its request holds the vendor's own replies. */
+  step?: number;
+  /** The step that follows: one with results for these tools, or a user turn if there are none. */
+  next_step?: { id: string; tools?: string[] };
   thinking?: boolean;
   param_name?: string;
   test_value?: Json;

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../base/json.js";
 import type { Members } from "../../base/json-text.js";
 import type { Template } from "./body-template.js";
 import type { Payloads } from "./payloads.js";
-import type { Decoded } from "./reply.js";
+import type { Call, Decoded } from "./reply.js";
 
 /** All that is particular to one wire format. Nothing outside `wire` knows its field names. */
 export interface Api {
@@ -16,10 +16,16 @@ export interface Api {
   route: string;
   /** The whole path, where that is not the base URL's followed by `route`. */
   pathOf?(basePath: string, stream: boolean): string;
+  /** The path that the API's official client would have used, if that is another. */
+  pathAfter404?(path: string): string | undefined;
   /** Tells its exchanges in a log, by the path of their URL. */
   loggedPath?: RegExp;
   /** Headers beside `Authorization: Bearer`, which every API gets. */
   headers?(key: string | undefined): Record<string, string>;
+  /** The headers that switch on fields of a request, and so must go with it when it is sent again. */
+  featureHeaders?: string[];
+  /** Where a request must have a cap: the default, and then the lower ones to try if that is refused. */
+  defaultCaps?: number[];
   /** Translates the chat request that a suite holds. Throws `Inexpressible` if it cannot. */
   fromChat?(chat: Members): Members;
   /** Bodies are put together as text, which keeps key order and number spellings. */
@@ -31,6 +37,8 @@ export interface Api {
   /** Parses the events of one stream, faster than one by one and to the same effect on `readReply`. */
   eventParser?(): (text: string) => Json | undefined;
   readReply(payloads: Payloads, answerPath: string | undefined): Decoded;
+  /** The turns, as JSON text, by which a client sends a reply back with the results of its calls, by tool name. */
+  sendBack?(payloads: Payloads, calls: Call[], results: Record<string, string>): string[];
 }
 
 export interface BodyOptions {
@@ -40,6 +48,8 @@ export interface BodyOptions {
   /** Set for a case that tests its own fields, which no option may then override. */
   keepsOwnFields?: boolean;
   template?: Template;
+  /** One of the API's `defaultCaps`. */
+  cap?: number;
 }
 
 /** A chat API's request with the user's model, extra fields and choice of streaming. */

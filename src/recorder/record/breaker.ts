@@ -1,39 +1,97 @@
 import { isRefusal, isSuccess } from "../../base/http-status.js";
+import { count } from "../../base/text.js";
 import type { Trace } from "../../formats/trace/format.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import type { Problem } from "../../formats/wire/reply.js";
+import { isFinal } from "./resume.js";
+import { askedWait } from "./retry.js";
 
-/** Failures in a row: few before anything has worked, and more once something has. */
-const AT_THE_START = 3;
-const LATER = 25;
+/** How many failures in a row stop a recording: few before anything has worked, and more once something has. */
+const FEW = 3;
+const MANY = 25;
+/** How long a recording goes on without any answer. */
+const PATIENCE_MS = 5 * 60_000;
 
 const UNREACHABLE =
   /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECT_TIMEOUT|CERT|SSL|TLS|self.signed/i;
 // Some vendors answer a wrong key or model with 400, 503 or even 200.
 const WRONG_KEY =
   /(invalid|incorrect|missing).{0,20}api.?key|api.?key.{0,20}(invalid|not valid)|unauthori[sz]ed|authentication|login fail/i;
-const WRONG_MODEL =
+export const WRONG_MODEL =
   /model.{0,80}(not (be )?found|not exist|n't exist)|(unknown|invalid|no such|not a valid) model|supported (API )?model|no available channel/i;
+const QUOTA_SPENT =
+  /insufficient.(quota|balance|credit|funds)|exceeded.(your.)?current.quota|quota.{0,20}(spent|exhausted|used up)|credit balance|HTTP 429.*(per.day|daily)|余额不足/i;
+// Google words a limit per minute like a spent quota.
+const SHORT_LIMIT = /per.?(min|sec)|(retry|try again) in [\d.]+ ?m?s/i;
 
-/** Tells a wrong key, address or model, which no further request will mend, from failures worth recording. */
+export const RESUME = "run the same command again. It sends only what is missing";
+
+/** Whether the account has no quota or credit left, so that waiting a few minutes would not help. */
+export function isQuotaSpent(trace: Trace): boolean {
+  const { problem, status } = decodeReply(trace);
+  const wait = status === 429 ? askedWait(trace.response) : undefined;
+  if (wait !== undefined) return wait > PATIENCE_MS;
+  const words = [problem?.code, problem?.message].join(" ");
+  return status === 402 || (QUOTA_SPENT.test(words) && !SHORT_LIMIT.test(words));
+}
+
+/** Stops a recording that further requests would not help: a wrong key, address or model, a spent quota, or silence. */
 export class Breaker {
-  #limit = AT_THE_START;
+  #limit = FEW;
   #inARow = 0;
+  #isQuotaSpent = false;
+  #silence = { since: Date.now(), failures: 0, timeouts: 0 };
+  #isSilent = false;
   /** The vendor's message and what to do, while the last attempt showed such a fault. */
   complaint: string | undefined;
 
   get isOpen(): boolean {
-    return this.#inARow >= this.#limit;
+    return this.#isSilent || this.#inARow >= (this.#isQuotaSpent ? FEW : this.#limit);
   }
 
-  see(trace: Trace, objection?: string): void {
+  see(trace: Trace, samplesLeft: number, objection?: string): void {
     if (trace.error?.kind === "interrupted") return;
-    const { problem, status } = decodeReply(trace);
-    const advice = problem && adviceFor(problem, status ?? 0, trace);
-    this.complaint = advice ? `${problem.message}\n${advice}` : objection;
-    this.#inARow = this.complaint ? this.#inARow + 1 : 0;
-    if (!problem && !objection) this.#limit = LATER;
+    const { problem, status = 0 } = decodeReply(trace);
+    this.#isQuotaSpent = problem !== undefined && isQuotaSpent(trace);
+    const advice =
+      problem && (this.#isQuotaSpent ? quotaAdvice(status, trace) : adviceFor(problem, status, trace));
+    this.#inARow = advice || objection ? this.#inARow + 1 : 0;
+    if (!problem && !objection) this.#limit = MANY;
+
+    // The last few samples may simply be slow ones, and their own retries limit the wait.
+    const silence = this.#silenceAfter(trace);
+    this.#isSilent = silence !== undefined && (this.#isSilent || samplesLeft >= FEW);
+    const next = advice ?? (this.#isSilent ? silence : undefined);
+    this.complaint = next ? `${problem?.message}\n${next}` : objection;
   }
+
+  /** What to do, if the vendor has answered nothing for too long. */
+  #silenceAfter(trace: Trace): string | undefined {
+    if (isFinal(trace)) this.#silence = { since: Date.now(), failures: 0, timeouts: 0 };
+    else this.#silence.failures++;
+    if (trace.error?.kind === "timeout") this.#silence.timeouts++;
+
+    const { since, failures, timeouts } = this.#silence;
+    const isLong = failures >= FEW && Date.now() - since >= PATIENCE_MS;
+    if (!isLong && !(this.#limit === FEW && timeouts >= FEW)) return undefined;
+    const what = isLong
+      ? `Nothing was answered for ${count(Math.round((Date.now() - since) / 60_000), "minute")}`
+      : "No request was answered in time";
+    const check =
+      trace.response?.status === 429
+        ? "Check the account's limits"
+        : `Check the server${timeouts > 0 ? ", or raise --timeout (in a job file, timeout)" : ""}`;
+    return `${what}. ${check}. Then ${RESUME}.`;
+  }
+}
+
+function quotaAdvice(status: number, { response }: Trace): string {
+  const minutes = Math.ceil((askedWait(response) ?? 0) / 60_000);
+  const wait =
+    minutes > 0
+      ? `Wait ${count(minutes, "minute")}, as the vendor asks`
+      : "Add credit, or wait until it is renewed";
+  return `The account's quota is spent. ${wait}${redoAdvice(status)}. Then ${RESUME}.`;
 }
 
 function adviceFor({ kind, message }: Problem, status: number, { response }: Trace): string | undefined {
@@ -45,7 +103,7 @@ function adviceFor({ kind, message }: Problem, status: number, { response }: Tra
   if (status >= 300 && status < 400)
     return `Redirects are not followed. It points to ${response?.headers?.location ?? "nowhere"}.`;
   if (WRONG_MODEL.test(message)) return `Check the model's name${redo}.`;
-  if ([401, 402, 403].includes(status) || WRONG_KEY.test(message))
+  if (status === 401 || status === 403 || WRONG_KEY.test(message))
     return `Check the key and its account${redo}.`;
   const isPage = kind === "unreadable" && response?.body.trimStart().startsWith("<");
   return status === 404 || status === 405 || isPage

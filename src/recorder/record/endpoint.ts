@@ -24,11 +24,13 @@ export interface Endpoint {
   format: Pick<Trace, "format" | "answer_path">;
   api: Api;
   url: URL;
+  /** `url`, and then the address to try if that one is not found. */
+  urls: URL[];
   headers: Record<string, string>;
   secrets: string[];
   shortKeyWarning?: string;
-  /** Throws `Inexpressible` for a case that the API has no form for. */
-  bodyOf(testCase: Case): string;
+  /** Throws `Inexpressible` for a case that the API has no form for. `cap` replaces the API's default cap. */
+  bodyOf(testCase: Case, cap?: number): string;
 }
 
 const FLAGS = { model: "--model", bodyTemplate: "--body-template", answerPath: "--answer-path" };
@@ -46,6 +48,8 @@ export async function openEndpoint(options: EndpointOptions): Promise<Endpoint> 
     throw new InputError(`The extra body must be a JSON object, such as '{"max_tokens":4096}'.`);
 
   const url = addressOf(options.baseUrl, api, stream);
+  const otherPath = api.pathAfter404?.(url.pathname);
+  const urls = otherPath ? [url, Object.assign(new URL(url), { pathname: otherPath })] : [url];
   const headers = headersOf(options, api, url);
   const extra = membersOf(extraText);
   const answerPath = api.needs.includes("answerPath") ? options.answerPath : undefined;
@@ -57,12 +61,16 @@ export async function openEndpoint(options: EndpointOptions): Promise<Endpoint> 
     format: { format: name === "openai" ? undefined : name, answer_path: answerPath },
     api,
     url,
+    urls,
     headers,
     secrets: [...secretsOf(credentials), ...[options.apiKey?.trim() || []].flat()],
     shortKeyWarning: shortKeyWarning(credentials),
-    bodyOf(testCase) {
-      const body = { model, stream, extra, template, keepsOwnFields: keepsOwnFields(testCase) };
-      return api.writeBody(fieldsOf(testCase, name), body);
+    bodyOf(testCase, cap) {
+      const body = { model, extra, template, cap, keepsOwnFields: keepsOwnFields(testCase) };
+      return api.writeBody(fieldsOf(testCase, name), {
+        ...body,
+        stream: stream && testCase.decidesStream ? undefined : stream,
+      });
     },
   };
 }

@@ -31,7 +31,7 @@ export interface SendOptions extends EndpointOptions {
   concurrency?: number;
   /** Seconds for one attempt; 600 by default. */
   timeout?: number;
-  /** Further attempts after a passing failure; 3 by default. */
+  /** Retries after a temporary error; 3 by default. A rate limit uses up none of them. */
   retries?: number;
   /** Sends the samples with these outcomes again. */
   redo?: ("rejected" | "error")[];
@@ -53,7 +53,7 @@ export function requireUsableNumbers(options: SendOptions & { loops?: number; li
     "retries must be 0 or more": retries >= 0,
     "timeout must be above 0 and at most 2,000,000 seconds": timeout > 0 && timeout <= 2_000_000,
   }).find(([, holds]) => !holds);
-  if (wrong) throw new InputError(`The option ${wrong[0]}. Mend it, or leave it out.`);
+  if (wrong) throw new InputError(`The option ${wrong[0]}. Fix it, or leave it out.`);
 }
 
 export interface Recorded {

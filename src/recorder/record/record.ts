@@ -5,22 +5,16 @@ import { wrongProbesAdvice } from "../../formats/labels/check-types.js";
 import { openAppender } from "../../formats/trace/append.js";
 import { recordingFiles, runName, tracePath } from "../../formats/trace/paths.js";
 import { redactUrl, scrubber } from "../../formats/trace/redact.js";
-import type { Suite } from "../suite/case.js";
+import type { Case, Suite } from "../suite/case.js";
 import { type Endpoint, openEndpoint } from "./endpoint.js";
 import { lock } from "./lock.js";
 import { type Recorded, requireUsableNumbers, type SendOptions } from "./options.js";
-import {
-  addressWarning,
-  findConflict,
-  labelWarning,
-  requestComparer,
-  tasksOf,
-  type Workload,
-} from "./plan.js";
-import { type Earlier, readEarlier } from "./resume.js";
+import { countRequests, findTasks, type Workload } from "./plan.js";
+import type { Earlier } from "./resume.js";
 import type { Selection } from "./select.js";
 import { expressible, select } from "./select.js";
 import { sendAll } from "./sender.js";
+import { addressWarning, findConflict, labelWarning, readStored, withAnsweringUrl } from "./stored.js";
 
 /** The usual rule of thumb for English and code. */
 const BYTES_A_TOKEN = 4;
@@ -46,6 +40,10 @@ export async function recordSuite(suite: Suite, options: SuiteOptions): Promise<
     );
   }
 
+  if (options.stream && selected.some(({ decidesStream }) => decidesStream))
+    options.onWarning?.(
+      `${suite.name} tests both streams and whole replies, so its cases ignore the stream option.`,
+    );
   for (const advice of wrongProbesAdvice(suite.name, [model ?? ""])) options.onWarning?.(advice);
   return recordWorkload(
     { ...workload, cases: selected.slice(0, limit), loops },
@@ -82,9 +80,7 @@ export async function openRecording(
 /** Whether every answer that the recording keeps is to a request that these options would send today. */
 export async function canResume(suite: Suite, options: SuiteOptions): Promise<boolean> {
   const { endpoint, workload } = await openRecording(suite, options);
-  const { path, header } = workload;
-  const earlier = await readEarlier(path, header.vendor, header.suite, requestComparer(workload, endpoint));
-  return !findConflict(workload, earlier, options);
+  return !findConflict(workload, await readStored(workload, endpoint), options);
 }
 
 /** Resumes a file: sends what it lacks of a workload. */
@@ -94,22 +90,21 @@ export async function recordWorkload(
   options: SendOptions,
   planOf?: (earlier: Earlier) => Workload["header"]["plan"],
 ): Promise<Recorded> {
-  const { path, header, cases, loops } = workload;
+  const { path, header } = workload;
   const release = options.dryRun ? undefined : await lock(path);
   try {
-    const earlier = await readEarlier(path, header.vendor, header.suite, requestComparer(workload, endpoint));
+    const earlier = await readStored(workload, endpoint);
     const conflict = findConflict(workload, earlier, options);
     if (conflict) throw new InputError(`${path}: ${conflict}`);
     for (const warning of [labelWarning(workload, earlier, options), addressWarning(earlier, endpoint)])
       if (warning) options.onWarning?.(`${path}: ${warning}`);
     if (endpoint.shortKeyWarning) options.onWarning?.(`${header.vendor}: ${endpoint.shortKeyWarning}`);
-    const tasks = tasksOf(workload, earlier, options);
-    const samples = cases.length * loops;
+    const { tasks, kept } = findTasks(workload, earlier, options);
     const before = {
       path: (tasks.length === 0 && recordingFiles(path).at(-1)) || path,
       vendor: header.vendor,
-      samples,
-      kept: samples - tasks.length,
+      samples: kept + countRequests(tasks),
+      kept,
       recordedAt: earlier.lastStartedAt,
     };
     if (options.dryRun)
@@ -118,9 +113,7 @@ export async function recordWorkload(
         sent: 0,
         unanswered: 0,
         firstRequest: tasks[0] && preview(endpoint, tasks[0].testCase),
-        promptTokens: Math.round(
-          sum(tasks.map(({ testCase }) => Buffer.byteLength(testCase.body))) / BYTES_A_TOKEN,
-        ),
+        promptTokens: Math.round(sum(tasks.map(({ testCase }) => promptBytes(testCase))) / BYTES_A_TOKEN),
       };
 
     if (tasks.length === 0) return { ...before, sent: 0, unanswered: 0 };
@@ -128,9 +121,20 @@ export async function recordWorkload(
     const file = await openAppender(path);
     try {
       const planned = { ...workload, header: { ...header, plan: planOf?.(earlier) ?? header.plan } };
-      const tally = await sendAll(tasks, planned, endpoint, file, options);
+      const { total, ...tally } = await sendAll(
+        tasks,
+        planned,
+        withAnsweringUrl(endpoint, earlier),
+        file,
+        options,
+      );
       file.sync();
-      return { ...before, ...tally, stopped: tally.stopped ?? (file.wasCutShort() ? CUT_SHORT : undefined) };
+      return {
+        ...before,
+        ...tally,
+        samples: kept + total,
+        stopped: tally.stopped ?? (file.wasCutShort() ? CUT_SHORT : undefined),
+      };
     } finally {
       file.close();
     }
@@ -139,9 +143,12 @@ export async function recordWorkload(
   }
 }
 
-function preview(
-  { url, secrets, bodyOf }: Endpoint,
-  testCase: Suite["cases"][number],
-): Recorded["firstRequest"] {
+/** Each step sends the conversation so far again. The vendor's replies are not known yet, so they are left out. */
+function promptBytes({ body, steps = [] }: Case): number {
+  const added = steps.map((step) => Buffer.byteLength(JSON.stringify({ ...step, labels: undefined })));
+  return sum([Buffer.byteLength(body), ...added].map((bytes, at) => bytes * (steps.length + 1 - at)));
+}
+
+function preview({ url, secrets, bodyOf }: Endpoint, testCase: Case): Recorded["firstRequest"] {
   return { url: redactUrl(url.href, secrets), body: scrubber(secrets)(bodyOf(testCase)) };
 }

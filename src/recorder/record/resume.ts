@@ -1,20 +1,27 @@
 import { InputError } from "../../base/errors.js";
 import { isRefusal, isSuccess } from "../../base/http-status.js";
 import { readEntries } from "../../formats/import/read.js";
+import { dueStep } from "../../formats/labels/next-step.js";
 import type { Labels, Trace } from "../../formats/trace/format.js";
 import { recordingFiles } from "../../formats/trace/paths.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import type { Outcome } from "../../formats/wire/reply.js";
 
-/** What a file already holds of one case. */
-interface EarlierCase {
-  /** By loop. `outcome` is set if the last attempt that ran to its end gave a final answer. */
-  loops: Map<number, { attempts: number; outcome?: Outcome; isCurrent?: boolean }>;
-  labels: Labels;
+/** What a file already holds of one sample. */
+export interface EarlierSample {
+  attempts: number;
+  hasTimedOut?: boolean;
+  /** Set if the last attempt that ran to its end gave a final answer. */
+  outcome?: Outcome;
+  /** Whether that answer is to the request that would be sent now. */
+  isCurrent?: boolean;
+  /** The id of the step that is due after that answer. */
+  nextId?: string;
 }
 
 export interface Earlier {
-  cases: Map<string, EarlierCase>;
+  /** By case id, and then by loop. */
+  cases: Map<string, { loops: Map<number, EarlierSample>; labels: Labels }>;
   /** The addresses that gave final answers. */
   urls: Set<string>;
   lastStartedAt?: string;
@@ -37,17 +44,18 @@ export async function* earlierTraces(path: string, vendor: string, suite: string
   }
 }
 
-/** `isCurrent` tells whether an answered request is the one that would be sent now. */
+/** `compare` holds each final answer against today's suite, and may overrule what the trace says of itself. */
 export async function readEarlier(
   path: string,
   vendor: string,
   suite: string,
-  isCurrent?: (trace: Trace) => boolean,
+  compare?: (trace: Trace) => Partial<EarlierSample>,
 ): Promise<Earlier> {
   const earlier: Earlier = { cases: new Map(), urls: new Set() };
   const answered = (trace: Trace) => {
     if (trace.request.url) earlier.urls.add(trace.request.url);
-    return { outcome: decodeReply(trace).outcome, isCurrent: isCurrent?.(trace) };
+    const reply = decodeReply(trace);
+    return { outcome: reply.outcome, nextId: dueStep(trace.case, reply), ...compare?.(trace) };
   };
   for await (const trace of earlierTraces(path, vendor, suite)) {
     const known = earlier.cases.get(trace.case.id) ?? { loops: new Map(), labels: trace.case };
@@ -55,9 +63,14 @@ export async function readEarlier(
     if ((trace.started_at ?? "") > (earlier.lastStartedAt ?? "")) earlier.lastStartedAt = trace.started_at;
 
     const last = known.loops.get(trace.loop);
-    if (trace.attempt < (last?.attempts ?? 0)) continue;
+    // A line that stands twice counts once.
+    if (last && trace.attempt <= last.attempts) continue;
     const sample = trace.error?.kind === "interrupted" ? last : isFinal(trace) ? answered(trace) : undefined;
-    known.loops.set(trace.loop, { ...sample, attempts: trace.attempt });
+    known.loops.set(trace.loop, {
+      ...sample,
+      attempts: trace.attempt,
+      hasTimedOut: trace.error?.kind === "timeout",
+    });
     known.labels = { ...trace.case, messages: undefined };
   }
   return earlier;

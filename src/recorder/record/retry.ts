@@ -12,21 +12,24 @@ export function invitesRetry({ status, headers }: TraceResponse): boolean {
   return !isSuccess(status) && (said === "true" || (said !== "false" && isRetryable(status)));
 }
 
-/** How long to wait before another attempt, or nothing if none is due. The rules are those of OpenAI's client. */
-export function retryDelay({ response, error }: Attempt, retriesSoFar: number): number | undefined {
-  const headers = response?.headers ?? {};
-  const isPassing = error
-    ? error.kind !== "interrupted" && error.message !== TOO_LARGE
-    : response && invitesRetry(response);
-  if (!isPassing || headers["x-should-retry"] === "false") return undefined;
-
-  const after = headers["retry-after"] ?? "";
-  const asked = [
-    Number.parseFloat(headers["retry-after-ms"] ?? ""),
+/** How many milliseconds a response asks its client to wait. */
+export function askedWait(response: TraceResponse | undefined): number | undefined {
+  const after = response?.headers?.["retry-after"] ?? "";
+  return [
+    Number.parseFloat(response?.headers?.["retry-after-ms"] ?? ""),
     after ? 1000 * Number(after) : Number.NaN,
     Date.parse(after) - Date.now(),
-  ];
-  const wait = asked.find((ms) => ms >= 0);
+  ].find((ms) => ms >= 0);
+}
+
+/** How long to wait before another attempt, or nothing if none is due. The rules are those of OpenAI's client. */
+export function retryDelay({ response, error }: Attempt, retriesSoFar: number): number | undefined {
+  const isTemporary = error
+    ? error.kind !== "interrupted" && error.message !== TOO_LARGE
+    : response && invitesRetry(response);
+  if (!isTemporary || response?.headers?.["x-should-retry"] === "false") return undefined;
+
+  const wait = askedWait(response);
   if (wait !== undefined) return Math.min(wait, LONGEST_WAIT_MS);
   return Math.min(FIRST_WAIT_MS * 2 ** retriesSoFar, LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
 }

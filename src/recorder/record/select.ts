@@ -48,7 +48,7 @@ export function expressible(
   const meant = cases.filter((testCase) => !testCase.namesApi || testCase.api === api);
   const byLack = groupBy(meant, (testCase) => {
     try {
-      if (testCase.api || APIS[api].fromChat) fieldsOf(testCase, api);
+      if (testCase.api ? testCase.api !== api : APIS[api].fromChat) fieldsOf(testCase, api);
       return undefined;
     } catch (error) {
       if (error instanceof Inexpressible) return error.message;

@@ -9,6 +9,10 @@ export interface Case {
   api?: ApiName;
   /** Set where the row itself names its API. The other APIs then skip it without a warning. */
   namesApi?: boolean;
+  /** The headers that a recorded request needs when it is sent again. */
+  headers?: Record<string, string>;
+  /** Set where the suite tests both streams and whole replies, so that no option may turn the case into a stream. */
+  decidesStream?: boolean;
   /** How the conversation goes on after the vendor's reply. */
   steps?: Step[];
 }

@@ -5,12 +5,16 @@ import { importerOf } from "../../formats/import/importers.js";
 import { readEntries } from "../../formats/import/read.js";
 import { findSources } from "../../formats/import/sources.js";
 import type { Trace } from "../../formats/trace/format.js";
+import { MASK } from "../../formats/trace/redact.js";
 import { apiOf } from "../../formats/wire/apis.js";
 import { chatOf, promptOf } from "../../formats/wire/read-prompt.js";
 import { continuesStoredTurns, maySendOn } from "../../formats/wire/request-fields.js";
 import type { Case } from "./case.js";
 import { listKeys } from "./columns.js";
 import type { SuiteProblems } from "./row.js";
+import { Spool, type Spooled } from "./spool.js";
+
+const MASKED = `a credential in the request was masked, and is sent as ${MASK}, so the vendor may refuse it. To send the real value, give its field in --extra-body`;
 
 /** The cases that a recording answered, and the suite that it names, if any. */
 export async function casesFromTraces(
@@ -20,6 +24,7 @@ export async function casesFromTraces(
 ): Promise<{ name?: string; cases: Case[] }> {
   const names = new Set<string>();
   const seen = new Map<string, { first: Case; question: string }>();
+  const spool = new Spool();
   const withheld = new Set<string>();
   for await (const { trace, place, mayAddFields } of vendorTraces(path, problems, onWarning)) {
     if (trace.suite) names.add(trace.suite);
@@ -39,7 +44,9 @@ export async function casesFromTraces(
     } else {
       const unsent = mayAddFields ? Object.keys(trace.request.body).filter((key) => !maySendOn(key)) : [];
       for (const key of unsent) withheld.add(key);
-      seen.set(trace.case.id, { first: caseOf(trace, unsent), question });
+      const body = bodyOf(trace, unsent);
+      if (body.includes(MASK)) problems.warn(place, MASKED);
+      seen.set(trace.case.id, { first: caseOf(trace, spool, spool.add(body)), question });
     }
   }
   if (withheld.size > 0) {
@@ -76,14 +83,31 @@ async function* vendorTraces(
   }
 }
 
-function caseOf(trace: Trace, unsent: string[]): Case {
-  const { messages: _messages, judged: _judged, ...labels } = trace.case;
-  if (!apiOf(trace).isChat) {
-    return { labels, body: JSON.stringify({ messages: chatOf(trace).messages }) };
-  }
+function bodyOf(trace: Trace, unsent: string[]): string {
+  if (!apiOf(trace).isChat) return JSON.stringify({ messages: chatOf(trace).messages });
   const fields = membersOf(trace.requestText());
   for (const key of ["model", ...unsent]) fields.delete(key);
-  // Copied, since V8 would keep each trace's whole line alive behind the slices.
-  const body = Buffer.from(objectText(fields)).toString();
-  return apiOf(trace).fromChat ? { labels, body, api: trace.format } : { labels, body };
+  return objectText(fields);
+}
+
+function caseOf(trace: Trace, spool: Spool, spooled: Spooled): Case {
+  // A step's request is sent again as it was, so it is a case like any other.
+  const { messages: _messages, judged: _judged, step: _step, next_step: _next, ...labels } = trace.case;
+  return {
+    labels,
+    api: apiOf(trace).fromChat && trace.format,
+    headers: featureHeadersOf(trace),
+    get body() {
+      return spool.read(spooled);
+    },
+  };
+}
+
+/** A value that was masked, or that no header can hold, is left out. */
+function featureHeadersOf(trace: Trace): Case["headers"] {
+  const headers = Object.entries(trace.request.headers ?? {}).flatMap(([written, value]) => {
+    const name = written.toLowerCase();
+    return apiOf(trace).featureHeaders?.includes(name) && /^[\w ,.-]+$/.test(value) ? [[name, value]] : [];
+  });
+  return headers.length > 0 ? Object.fromEntries(headers) : undefined;
 }

@@ -12,6 +12,7 @@ import type { DatasetOptions } from "./options.js";
 import { kimiProbes, PROBE_SUITES } from "./probes.js";
 import { type Format, recognise } from "./recognise.js";
 import { SuiteProblems } from "./row.js";
+import { requireFreeStepIds } from "./steps.js";
 
 export const BUILT_IN_SUITES: readonly string[] = [
   "contract",
@@ -46,7 +47,11 @@ export async function loadSuite(nameOrPath: string, options: LoadOptions = {}): 
 export async function loadBuiltIn(name: string, { context, onWarning }: LoadOptions): Promise<Suite> {
   if (PROBE_SUITES.includes(name)) return { name, cases: kimiProbes(name) };
   const { cases } = await loadPath(packageFile(`presets/${name}.jsonl`), { onWarning });
-  return { name, cases: name === "contract" ? completeContract(cases, context) : cases };
+  if (name !== "contract") return { name, cases };
+  return {
+    name,
+    cases: completeContract(cases, context).map((testCase) => ({ ...testCase, decidesStream: true })),
+  };
 }
 
 async function loadPath(path: string, options: LoadOptions): Promise<Suite> {
@@ -62,6 +67,7 @@ async function loadPath(path: string, options: LoadOptions): Promise<Suite> {
   const { name = suiteName(path, options.split, format), cases, notes = [] } = read;
   for (const warning of problems.settle()) options.onWarning?.(warning);
   if (cases.length === 0) throw new InputError(`${path}: holds no cases. Name a file with at least one.`);
+  requireFreeStepIds(path, cases);
   for (const note of notes) options.onNote?.(`${path}: ${note}.`);
   return { name, cases };
 }

@@ -1,4 +1,4 @@
-/** Parts a row into what is sent and what it is judged by. */
+/** Splits a row into what is sent and what it is judged by. */
 
 import { InputError } from "../../base/errors.js";
 import { listText, type Members, objectText } from "../../base/json-text.js";
@@ -11,6 +11,7 @@ import { keysIn, type Layout } from "./columns.js";
 import { FEATURE_LABELS, LABELS, takeLabels } from "./labels.js";
 import type { Question } from "./questions.js";
 import type { Row } from "./row.js";
+import { takeSteps } from "./steps.js";
 import { columnText, unwrapped } from "./values.js";
 
 const TEXT_LABELS = ["feature", "form", "control", "differs_by", "follow_up"];
@@ -22,6 +23,7 @@ export function requestOf(question: Question, conversationOf: (question: Questio
   const id = columnText(row, layout.id) ?? row.number;
   // Every file of a folder counts its rows from the start.
   const labels = takeLabels(fields, { id: row.subset ? `${row.subset}/${id}` : id, subset });
+  const steps = takeSteps(fields);
   if (row.subset && labels.control) labels.control = `${row.subset}/${labels.control}`;
   const api = apiNamedBy(row);
   if (api && layout.messages) {
@@ -31,7 +33,7 @@ export function requestOf(question: Question, conversationOf: (question: Questio
     const own = [...fields].map(([key, text]): [string, string] =>
       key === "messages" ? [layout.messages ?? key, turns] : [key, text],
     );
-    return { labels, body: objectText(own), api, namesApi: true };
+    return { labels, body: objectText(own), api, namesApi: true, steps };
   }
   // A request that must be refused goes as wrong as it was written.
   if (expectationOf(labels)?.refused && layout.messages)
@@ -44,6 +46,7 @@ export function requestOf(question: Question, conversationOf: (question: Questio
     throw new InputError(`"tools" must be a JSON list, but is ${clip(tools, 40)}`);
   return {
     labels,
+    steps,
     body: objectText(fields.set("messages", listText(conversationOf(question).map(objectText)))),
   };
 }
@@ -72,7 +75,7 @@ function isPassed(key: string, { fields }: Row, layout: Layout): boolean {
     layout.messages !== undefined ||
     LABELS.includes(key) ||
     (FEATURE_LABELS.includes(key) && unwrapped(fields.get("expect") ?? "").startsWith("{")) ||
-    (key === "tools" && /^"?\[/.test(fields.get(key) ?? ""))
+    ((key === "tools" || key === "then") && /^"?\[/.test(fields.get(key) ?? ""))
   );
 }
 
@@ -84,7 +87,7 @@ function fieldsOf(row: Row, layout: Layout): Members {
   const isEncoded = inTable || fields.get("messages")?.startsWith('"');
   const kept: Members = new Map();
   for (const [key, field] of fields) {
-    const mayBeEncoded = isEncoded || key === "tools" || key === "check_type";
+    const mayBeEncoded = isEncoded || ["tools", "then", "check_type"].includes(key);
     const isAbsent =
       (field === '""' && (mayBeEncoded || LABELS.includes(key))) || (isEncoded && field === "null");
     if (key === conversation) kept.set("messages", "");

@@ -3,6 +3,7 @@ import type { Api } from "../api.js";
 import { withOptions } from "../api.js";
 import { chunkParser } from "./chunk-parser.js";
 import { decodeOpenAi } from "./reply.js";
+import { sendBackMessage } from "./send-back.js";
 
 /** OpenAI's chat completions, which is also the form that suites are written in. */
 export const openai: Api = {
@@ -26,4 +27,5 @@ export const openai: Api = {
   schemaPath: ["tools", 0, "function", "parameters"],
   eventParser: chunkParser,
   readReply: decodeOpenAi,
+  sendBack: sendBackMessage,
 };

@@ -3,6 +3,7 @@ import type { Api } from "../api.js";
 import { withOptions } from "../api.js";
 import { chatToResponses } from "./from-chat.js";
 import { decodeResponse } from "./reply.js";
+import { sendBackItems } from "./send-back.js";
 import { responsesToChat } from "./to-chat.js";
 
 /** OpenAI's Responses API. */
@@ -17,4 +18,5 @@ export const responses: Api = {
   toChat: responsesToChat,
   schemaPath: ["tools", 0, "parameters"],
   readReply: decodeResponse,
+  sendBack: sendBackItems,
 };

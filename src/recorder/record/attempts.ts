@@ -1,0 +1,132 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { membersOf } from "../../base/json-text.js";
+import type { Appender } from "../../formats/trace/append.js";
+import type { Trace, TraceResponse } from "../../formats/trace/format.js";
+import { hasStreamEnded } from "../../formats/wire/stream-end.js";
+import { messagesIn } from "../../formats/wire/turns.js";
+import { type About, capture } from "../capture/capture.js";
+import type { AttemptOptions } from "../capture/send.js";
+import { Breaker, isQuotaSpent } from "./breaker.js";
+import type { Endpoint } from "./endpoint.js";
+import { labelsOf } from "./next-step.js";
+import type { Notices } from "./notices.js";
+import { Pace } from "./pace.js";
+import type { Task, Workload } from "./plan.js";
+import { isFinal } from "./resume.js";
+import { askedWait, retryDelay } from "./retry.js";
+import { type Variant, Variants } from "./variants.js";
+
+/** A request may be too large for the account's limit on tokens, and then no wait helps. */
+const MOST_RATE_LIMITS = 10;
+
+export interface Sending extends Required<Pick<AttemptOptions, "dispatcher" | "timeout" | "signal">> {
+  workload: Workload;
+  endpoint: Endpoint;
+  file: Appender;
+  concurrency: number;
+  retries: number;
+  notices: Notices;
+  progress: { done: number; total: number };
+}
+
+/** Makes the attempts at each sample, at the pace that the vendor allows, and appends each as it ends. */
+export class Attempts {
+  readonly breaker = new Breaker();
+  readonly #gaveUp = new AbortController();
+  /** Ends every wait, when the user interrupts or the breaker stays open. */
+  readonly #stopped: AbortSignal;
+  readonly #pace: Pace;
+  readonly #variants: Variants;
+  readonly #inFlight = new Set<Promise<unknown>>();
+
+  constructor(private readonly sending: Sending) {
+    this.#stopped = AbortSignal.any([sending.signal, this.#gaveUp.signal]);
+    setMaxListeners(0, sending.signal, this.#stopped);
+    this.#pace = new Pace(this.#stopped);
+    this.#variants = new Variants(sending.endpoint);
+  }
+
+  /** Gives the sample's last attempt, or nothing if the recording stopped before the first. */
+  async send(task: Task): Promise<Trace | undefined> {
+    const { retries, notices } = this.sending;
+    let variant = this.#variants.first(task.testCase);
+    let [failures, rateLimits] = [0, 0];
+    let last: Trace | undefined;
+    for (let { attempt } = task; await this.#awaitTurn(); attempt++) {
+      const flight = this.#attempt({ ...task, attempt }, variant);
+      this.#inFlight.add(flight);
+      const { trace, instead } = await flight.finally(() => this.#inFlight.delete(flight));
+      last = trace;
+      variant = instead ?? variant;
+      if (instead) continue;
+
+      const delay = retries > 0 ? retryDelay(trace, failures) : undefined;
+      if (delay === undefined || isQuotaSpent(trace) || !(await this.#mayGoOn())) break;
+      // A rate limit pauses the whole sender, and uses up none of the sample's retries.
+      if (trace.response?.status === 429 && ++rateLimits < MOST_RATE_LIMITS) continue;
+      if (rateLimits === MOST_RATE_LIMITS || failures++ >= retries) break;
+      notices.waiting(trace, delay);
+      await sleep(delay, null, { signal: this.#stopped }).catch(() => {});
+    }
+    return last;
+  }
+
+  async #mayGoOn(): Promise<boolean> {
+    // Errors come back faster than answers, so the requests in flight may yet show that all is well.
+    while (this.breaker.isOpen && this.#inFlight.size > 0) await Promise.allSettled(this.#inFlight);
+    if (this.breaker.isOpen) this.#gaveUp.abort();
+    return !this.#stopped.aborted;
+  }
+
+  async #awaitTurn(): Promise<boolean> {
+    if (!(await this.#mayGoOn())) return false;
+    await this.#pace.start();
+    if (await this.#mayGoOn()) return true;
+    this.#pace.end();
+    return false;
+  }
+
+  async #attempt(task: Task, variant: Variant): Promise<{ trace: Trace; instead?: Variant }> {
+    const { workload, endpoint, file, notices, progress, dispatcher, timeout, signal } = this.sending;
+    const { testCase } = task;
+    const request = {
+      url: variant.url,
+      headers: { ...testCase.headers, ...endpoint.headers },
+      text: endpoint.bodyOf(testCase, variant.cap),
+      secrets: endpoint.secrets,
+    };
+    const isWhole = (response: TraceResponse) => hasStreamEnded(response, endpoint.format.format);
+    const startedAt = Date.now();
+    const trace = await capture(file, this.#about(task), request, { dispatcher, timeout, signal, isWhole });
+    this.#pace.end();
+
+    const instead = this.#variants.after(variant, testCase, trace);
+    if (instead) {
+      if (instead.cap !== variant.cap) notices.loweredCap();
+      return { trace, instead };
+    }
+    this.breaker.see(trace, progress.total - progress.done, workload.objection?.(trace));
+    notices.answered(trace);
+    if (trace.response?.status === 429 && !isQuotaSpent(trace))
+      notices.waiting(trace, this.#pace.limited(startedAt, askedWait(trace.response)));
+    else if (isFinal(trace) && this.#pace.answered(startedAt)) notices.slowedDown(progress);
+    return { trace };
+  }
+
+  /** What a trace says besides the exchange itself. */
+  #about({ testCase, loop, attempt }: Task): About {
+    const { workload, endpoint, concurrency } = this.sending;
+    const { plan, ...names } = workload.header;
+    const messages = endpoint.api.isChat ? undefined : messagesIn(membersOf(testCase.body));
+    return {
+      ...names,
+      loop,
+      attempt,
+      plan,
+      ...endpoint.format,
+      case: { ...labelsOf(testCase), messages },
+      concurrency,
+    };
+  }
+}

@@ -1,0 +1,51 @@
+/** Live turns: builds a conversation's next request from the vendor's own reply. */
+
+import { itemsOf, listText, objectText } from "../../base/json-text.js";
+import { dueStep } from "../../formats/labels/next-step.js";
+import type { Labels, Trace } from "../../formats/trace/format.js";
+import { apiOf } from "../../formats/wire/apis.js";
+import { decodeReply } from "../../formats/wire/decode.js";
+import { payloadsOf } from "../../formats/wire/payloads.js";
+import type { Case } from "../suite/case.js";
+import { stepId } from "../suite/steps.js";
+import { fieldsOf } from "./select.js";
+
+/** A case's labels, with what the scorer needs to know of its next step. */
+export function labelsOf({ labels, steps: [next] = [] }: Case): Labels {
+  if (!next || labels.follow_up) return { ...labels, next_step: undefined };
+  const id = stepId(labels.step ? labels.id.replace(/#\d+$/, "") : labels.id, (labels.step ?? 1) + 1);
+  return { ...labels, next_step: { id, tools: "results" in next ? Object.keys(next.results) : undefined } };
+}
+
+/** The case that follows this answer. There is none after the last step, or after a reply that gives it nothing to answer. */
+export function nextStep(testCase: Case, trace: Trace): Case | undefined {
+  const [step, ...steps] = testCase.steps ?? [];
+  if (!step) return undefined;
+  const reply = decodeReply(trace);
+  const id = dueStep(labelsOf(testCase), reply);
+  if (!id) return undefined;
+
+  const { isChat, turnsKey = "messages", sendBack } = apiOf(trace);
+  const { format = "openai", response } = trace;
+  const fields = fieldsOf(testCase, format);
+  const earlier = fields.get(turnsKey) ?? "[]";
+  const turns = [
+    // Responses also takes a plain text as its input.
+    ...(earlier.startsWith("[") ? itemsOf(earlier) : [userTurn(JSON.parse(earlier))]),
+    ...(sendBack?.(payloadsOf(response?.body ?? ""), reply.calls, "results" in step ? step.results : {}) ?? [
+      JSON.stringify({ role: "assistant", content: reply.answer }),
+    ]),
+    ...("user" in step ? [userTurn(step.user)] : []),
+  ];
+  const { subset, feature, form, step: number = 1 } = testCase.labels;
+  const own = Object.entries(step.labels ?? {}).filter(([, value]) => value !== undefined);
+  return {
+    ...testCase,
+    labels: { id, step: number + 1, subset, feature, form, ...Object.fromEntries(own) },
+    body: objectText(fields.set(turnsKey, listText(turns))),
+    api: isChat ? format : undefined,
+    steps,
+  };
+}
+
+const userTurn = (content: string) => JSON.stringify({ role: "user", content });
