@@ -27,8 +27,8 @@ export const custom: Api = {
 function readReply({ values }: Payloads, path: string | undefined): Decoded {
   const unreadable = (what: string) => nothingDecoded({ kind: "unreadable", message: what });
   const shapes = () => unique(values.slice(0, 3).map(({ value }) => shapeOf(value))).join(", then ");
-  const mend = () => `Mend it with score --answer-path. The body's shape is ${shapes() || "empty"}`;
-  if (!path) return unreadable(`the trace has no answer path. ${mend()}`);
+  const advice = () => `Fix it with score --answer-path. The body's shape is ${shapes() || "empty"}`;
+  if (!path) return unreadable(`the trace has no answer path. ${advice()}`);
 
   const decoded = nothingDecoded();
   let isMatched = false;
@@ -48,5 +48,5 @@ function readReply({ values }: Payloads, path: string | undefined): Decoded {
   }
   return isMatched || decoded.problem
     ? decoded
-    : unreadable(`the answer path ${path} matches nothing. ${mend()}`);
+    : unreadable(`the answer path ${path} matches nothing. ${advice()}`);
 }

@@ -17,7 +17,6 @@ const THINK_TAGS: Record<string, string> = {
 
 const anyOf = (tags: string[]) => new RegExp(tags.map(regExpSource).join("|"));
 const ANY_TAG = anyOf(Object.entries(THINK_TAGS).flat());
-const JSON_START = /^\s*(\{|\[\s*["{[\d])/;
 export const THINK_CLOSER = anyOf(Object.values(THINK_TAGS));
 
 /**
@@ -28,26 +27,19 @@ export function splitThinking(
   content: string,
   tags = ANY_TAG,
 ): { answer: string; thinking: string; strayCloser: boolean } {
+  if (!tags.test(content)) return { answer: content.trim(), thinking: "", strayCloser: false };
+  const jsonStart = startOfJsonAnswer(content) ?? content.length;
   let answer = "";
   let thinking = "";
   let isInside = false;
   let strayCloser = false;
-  let hasTriedJson = false;
-  // Parsing only once keeps the time linear.
-  const isJson = (text: string) => {
-    hasTriedJson = true;
-    return tryParse(text) !== undefined;
-  };
-  for (let rest = content; rest; ) {
-    const found = tags.exec(rest);
-    const isInJson: boolean =
-      found !== null && !isInside && !hasTriedJson && JSON_START.test(rest) && isJson(rest);
-    const tag: RegExpExecArray | null = isInJson ? null : found;
+  for (let rest = content.slice(0, jsonStart); rest; ) {
+    const tag = tags.exec(rest);
     const text = rest.slice(0, tag?.index);
     if (isInside) thinking += text;
     else answer += text;
     if (!tag) break;
-    const opens: boolean = tag[0] in THINK_TAGS;
+    const opens = tag[0] in THINK_TAGS;
     if (!opens && !isInside) {
       thinking += answer;
       answer = "";
@@ -56,5 +48,12 @@ export function splitThinking(
     isInside = opens;
     rest = rest.slice(tag.index + tag[0].length);
   }
-  return { answer: answer.trim(), thinking: thinking.trim(), strayCloser };
+  return { answer: (answer + content.slice(jsonStart)).trim(), thinking: thinking.trim(), strayCloser };
+}
+
+/** A JSON answer is the whole content, or all that follows the first closer. */
+function startOfJsonAnswer(content: string): number | undefined {
+  const closer = THINK_CLOSER.exec(content);
+  const isJson = (text: string) => /^\s*[{[]/.test(text) && tryParse(text) !== undefined;
+  return [0, closer ? closer.index + closer[0].length : 0].find((start) => isJson(content.slice(start)));
 }

@@ -95,8 +95,8 @@ function wrongValue({ validate, parameters }: Inspection, args: Json, text: stri
       return { id: "wrapped_args", span: spanAt(text, [key])?.key };
   }
   for (const { id, convert } of CONVERSIONS) {
-    const mended = mendedBy(convert, args, errorsIn);
-    if (mended) return { id, span: spanAt(text, pathOf(mended.instancePath)) };
+    const fixed = findErrorFixedBy(convert, args, errorsIn);
+    if (fixed) return { id, span: spanAt(text, pathOf(fixed.instancePath)) };
   }
   const errors = errorsIn(args) ?? [];
   return {
@@ -132,7 +132,11 @@ const CONVERSIONS: { id: FaultId; convert: Convert }[] = [
 ];
 
 /** An error that is gone once every value of a wrong type has been converted. */
-function mendedBy(convert: Convert, args: Json, errorsIn: (value: Json) => ErrorObject[] | undefined) {
+function findErrorFixedBy(
+  convert: Convert,
+  args: Json,
+  errorsIn: (value: Json) => ErrorObject[] | undefined,
+) {
   const wrong = (errorsIn(args) ?? []).filter(
     ({ keyword, data, instancePath }) =>
       instancePath && ["type", "enum", "const"].includes(keyword) && convert(data) !== undefined,

@@ -5,7 +5,7 @@ import type { ReplyPlace } from "./place.js";
 
 export interface FaultInfo {
   id: FaultId;
-  /** A defect is the vendor's. A note is harmless, or is caused by the request or the suite. */
+  /** A defect counts against the vendor. A note is harmless, or is caused by the request or the suite. */
   kind: "defect" | "note";
   /** Who can cause it. */
   causedBy: "server" | "server or model" | "request";
@@ -40,7 +40,7 @@ export interface Finding {
 export interface Fault extends FaultInfo {
   /** It is named only when none of these was found, or when its finding says that the server caused it. */
   unless?: FaultId[];
-  /** A string is the evidence alone. Takes time linear in the reply. */
+  /** Returns the finding, or just its evidence as a string. It must take time linear in the reply. */
   detect(exchange: Exchange, checks: CheckResults): Finding | string | undefined | false;
 }
 

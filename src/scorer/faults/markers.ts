@@ -109,7 +109,7 @@ const ALL = Object.entries(MARKERS).flatMap(([family, kinds]) =>
     }),
   ),
 );
-/** Rules out most texts at once. Plain texts alone, as V8 joins those into one fast search. */
+/** Rules out most texts at once. It holds only plain strings, because V8 joins those into one fast search. */
 const ANY = new RegExp(ALL.map(({ least }) => regExpSource(least)).join("|"));
 
 /** Every marker has one of these. Looking for them is much faster than `ANY`, and rules out most prose. */

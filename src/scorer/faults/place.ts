@@ -5,7 +5,7 @@ import { argumentsText } from "../../formats/wire/turns.js";
 /** A stretch of one of a reply's texts. */
 export interface ReplyPlace extends Span {
   part: "reasoning" | "answer" | "name" | "arguments";
-  /** Whose name or arguments, counted from 0. */
+  /** The call that the name or the arguments belong to, counted from 0. */
   call?: number;
 }
 
@@ -18,7 +18,7 @@ export function foundIn(part: "reasoning" | "answer", sighting: Sighting | undef
   return { evidence, variant, at: { part, start, end } };
 }
 
-/** Without a span, the whole of the part. */
+/** A place in a call's name or arguments. Without a span, it covers all of that text. */
 export function inCall(reply: Reply, call: Call, part: "name" | "arguments", span?: Span): ReplyPlace {
   const place = { part, call: reply.calls.indexOf(call) };
   return { ...place, start: span?.start ?? 0, end: span?.end ?? partOf(reply, place).length };
@@ -38,7 +38,7 @@ export function partOf(reply: Reply, { part, call = 0 }: Pick<ReplyPlace, "part"
   return part === "arguments" ? argumentsText(reply.calls[call]?.arguments) : reply[part];
 }
 
-/** The first characters of the text at a place, with no half of one. */
+/** The first characters of the text at a place, never ending in half a character. */
 export const openingOf = (reply: Reply, at: ReplyPlace) =>
   partOf(reply, at)
     .slice(at.start, Math.min(at.end, at.start + 80))

@@ -13,7 +13,7 @@ interface PartialCall {
   isFreeForm?: true;
 }
 
-/** Joins the deltas of a stream into calls. It repairs nothing, and notes what a client would trip on. */
+/** Joins the deltas of a stream into calls. It repairs nothing, and notes what would make a client fail. */
 export function joinCalls(deltas: JsonObject[]): Call[] {
   const calls: PartialCall[] = [];
   const byIndex = new Map<number, PartialCall>();

@@ -53,7 +53,7 @@ function guardReference(context: KeywordCxt, emitReference: () => void): void {
   );
 }
 
-/** A keyword may pass over its own members and the value's, and a `$ref` copies the errors held so far. */
+/** A keyword may walk through its own members and the value's, and a `$ref` copies the errors held so far. */
 function onKeyword(value: Json, members: number, errors: number): void {
   if (errors > LIMITS.schemaErrors) {
     const limit = count(LIMITS.schemaErrors, "error");
