@@ -101,6 +101,20 @@ test("a file with another blob id is discarded", async () => {
   expect(readdirSync(join(cwd, "baselines/minimax-suite"))).toEqual([]);
 });
 
+test("fetch with no name lists every download with its licence", async () => {
+  const { code, stdout } = await run(["fetch"], { cwd: folder() });
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/aime24.*bbh.*cmmlu[^\n]*\n[^\n]*non-commercial.*gsm8k.*mt-bench.*minimax-suite/s);
+});
+
+test("a benchmark's download names its source and licence, and stays inside its folder", async () => {
+  const sets = { gsm8k: [{ ...listed("sample.jsonl"), path: "../../sample.jsonl" }] };
+  const cwd = folder({ "catalog.json": JSON.stringify({ origin: "unused", sets }) });
+  const { stdout } = await fetchFrom((await mirror()).origin, cwd, "gsm8k");
+  expect(stdout).toMatch(/Source: https:\/\/github.com\/openai\/grade-school-math.*\nLicence: MIT/);
+  expect(readdirSync(join(cwd, "baselines/gsm8k"))).toEqual(["sample.jsonl"]);
+});
+
 test("--from takes a clone, or another machine's baselines", async () => {
   const [first, second] = [workspace(), workspace()];
   await fetchFrom(folder(HOSTED), first, "minimax-m2.5");

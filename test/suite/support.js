@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { zipSync } from "fflate";
+import { onTestFinished } from "vitest";
 import { loadSuite } from "../../src/recorder/suite/load.js";
 import { folder } from "../support/index.js";
 
@@ -23,6 +24,13 @@ export async function loadIn(files, path, { examples, ...options } = {}) {
     onNote: into(said.notes),
   });
   return { ...suite, ...said };
+}
+
+/** Downloads are kept in the working folder, so a test of them works in a new one. */
+export function workIn(files) {
+  const before = process.cwd();
+  process.chdir(folder(files));
+  onTestFinished(() => process.chdir(before));
 }
 
 export const turnsOf = ({ body }) =>
