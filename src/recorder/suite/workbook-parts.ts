@@ -7,9 +7,9 @@ const STEP = 16_384;
 const BYTES_PER_ROW = 16;
 const ADDRESS = /<(?:\w{1,9}:)?(?:c|row)\s(?:[^<>]{0,200}\s)?r=["']([A-Z]{0,9})(\d{1,20})["'][^<>]{0,200}>/g;
 
-/** The text of each XML file by its name, or undefined if together they weigh more than `limit` bytes. */
-export function unpackParts(zip: Buffer, limit: number): Map<string, string> | undefined {
-  const parts = new Map<string, string>();
+/** Each XML file by its name, or undefined if together they weigh more than `limit` bytes. */
+export function unpackParts(zip: Buffer, limit: number): Map<string, Buffer> | undefined {
+  const parts = new Map<string, Buffer>();
   let room = limit;
   const unzip = new Unzip((file) => {
     if (!/\.(xml|rels)$/.test(file.name)) return;
@@ -21,8 +21,8 @@ export function unpackParts(zip: Buffer, limit: number): Map<string, string> | u
       room -= chunk.length;
       chunks.push(chunk);
       if (!isLast) return;
-      const xml = Buffer.concat(chunks.splice(0)).toString();
-      room -= Math.max(0, gridBytes(xml) - xml.length);
+      const xml = Buffer.concat(chunks.splice(0));
+      room -= Math.max(0, gridBytes(xml.toString("latin1")) - xml.length);
       parts.set(file.name, xml);
     };
     if (room >= 0) file.start();

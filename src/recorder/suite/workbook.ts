@@ -80,8 +80,7 @@ function prepare(path: string, bytes: Buffer): Buffer {
   if (parts.size === 0)
     throw new InputError(`${path}: a zip archive, not a workbook. Unpack it, and name a file from it.`);
   markUncalculated(parts, UNCALCULATED);
-  const files = Object.fromEntries(Array.from(parts, ([name, xml]) => [name, Buffer.from(xml)]));
-  return Buffer.from(zipSync(files, { level: 0 }).buffer);
+  return Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 }).buffer);
 }
 
 /** A text that is stored once may fill any number of cells. */
