@@ -43,6 +43,35 @@ describe("the leaderboard", () => {
     expect(leaderboard.means).toEqual(Array(5).fill(null));
   });
 
+  const FULL = [...quiz("good", "a", 50, 45), ...quiz("good", "b", 50, 45)];
+  const WEAK = [...quiz("weak", "a", 50, 20), ...quiz("weak", "b", 50, 20)];
+
+  test("lists an interrupted recording apart, without a rank", async () => {
+    const cut = quiz("cut", "a", 20, 20, { plan: { cases: 100, loops: 1 } });
+    const { file, out } = await scored([...cut, ...FULL, ...WEAK]);
+    const { ranks, subsets } = readJson(out, "report.json").suites[0].leaderboard;
+    expect([ranks, subsets[0].ranks]).toEqual(Array(2).fill([null, 1, 2]));
+    const [, board] = file("report.md").match(/## Leaderboard\n(.*?)\n## Suite/s);
+    expect(board).toMatch(/good \| weak \| cut.*rank 1<.*rank 2<.*100\.0%.*incomplete, not ranked/s);
+    expect(board).toContain("Not ranked, because the recording is incomplete: cut in");
+  });
+
+  test("never ties a vendor with one that it is worse than", async () => {
+    // Without a plan, nothing shows that the short recording is incomplete.
+    const { report } = await scoreLines([...quiz("cut", "a", 20, 20), ...FULL, ...WEAK]);
+    expect(report.suites[0].leaderboard.ranks).toEqual([1, 1, 3]);
+  });
+
+  test("does not tie a vendor with the baseline that the report calls it worse than", async () => {
+    const lines = Object.entries({ a: 60, b: 53, c: 5, d: 5 }).flatMap(([name, right]) =>
+      quiz(name, "all", 60, right),
+    );
+    const ranksWith = async (options) =>
+      (await scoreLines(lines, options)).report.suites[0].leaderboard.ranks;
+    expect(await ranksWith({})).toEqual([1, 1, 3, 3]);
+    expect(await ranksWith({ baseline: "a" })).toEqual([1, 2, 3, 3]);
+  });
+
   test("stands before the suites in both formats", async () => {
     const { file, out } = await scored(
       [...EXAM, ...quiz("ace", "<b>", 4, 3, { suite: "tiny" })],

@@ -8,13 +8,26 @@ import { bounded, type Cell, type Detail, heads, notes, quiet, type Table, vendo
 const LEGEND =
   "Each value has its rank, count and 95% interval. Vendors are tied where no difference was found between them.";
 
+const isIncomplete = (suite: SuiteResult, board: Leaderboard, at: number) =>
+  board.ranks[at] === null &&
+  (suite.vendors[at]?.findings ?? []).some(({ severity }) => severity === "incomplete");
+
 /** Vendors against suites and their subsets, where there are several. */
 export function leaderboardView(report: Report, detail: Detail): Table | undefined {
   const suites = report.suites.flatMap((suite) =>
     suite.leaderboard ? { suite, board: suite.leaderboard } : [],
   );
   if (suites.length < 2 && !suites[0]?.board.subsets.length) return undefined;
-  const names = unique(suites.flatMap(({ suite }) => suite.vendors.map(({ name }) => name)));
+  const entries = suites.flatMap(({ suite, board }) =>
+    suite.vendors.map(({ name }, at) => ({
+      name,
+      suite: suite.name,
+      isApart: isIncomplete(suite, board, at),
+    })),
+  );
+  const apart = entries.filter(({ isApart }) => isApart);
+  // A vendor that is incomplete in every suite comes last.
+  const names = unique([...entries.filter(({ isApart }) => !isApart), ...apart].map(({ name }) => name));
   const parts = suites.map(({ suite, board }) =>
     rowsOf(suite, board, names, own(report.definitions.metrics, board.metric)?.title),
   );
@@ -28,7 +41,13 @@ export function leaderboardView(report: Report, detail: Detail): Table | undefin
   // Whole suites come first, so that it is subsets that a short report leaves out.
   const rows = [...parts.flatMap(({ whole }) => whole), ...parts.flatMap(({ subsets }) => subsets)];
   const table = bounded({ head, rows }, detail.rows);
-  return { ...table, footnote: [names.length > 1 && LEGEND, table.footnote].filter(Boolean).join(" ") };
+  const unranked = apart.map(({ name, suite }) => `${name} in ${suite}`).join(", ");
+  const footnotes = [
+    names.length > 1 && LEGEND,
+    unranked && `Not ranked, because the recording is incomplete: ${unranked}.`,
+    table.footnote,
+  ];
+  return { ...table, footnote: footnotes.filter(Boolean).join(" ") };
 }
 
 function rowsOf(suite: SuiteResult, board: Leaderboard, names: string[], title = board.metric) {
@@ -36,7 +55,7 @@ function rowsOf(suite: SuiteResult, board: Leaderboard, names: string[], title =
   const places = names.map((name) => suite.vendors.findIndex((vendor) => vendor.name === name));
   const row = (text: string, about: string, cellAt: (place: number) => Cell) => [
     { text, notes: notes(about) },
-    ...places.map(cellAt),
+    ...places.map((at) => (isIncomplete(suite, board, at) ? unrankedCell(cellAt(at)) : cellAt(at))),
   ];
   const pooled = row(suite.name, subsets.length > 0 ? `${title}, pooled` : title, (at) =>
     rankedCell(suite.vendors[at]?.metrics[metric], ranks, at),
@@ -54,6 +73,11 @@ function rowsOf(suite: SuiteResult, board: Leaderboard, names: string[], title =
     ),
   };
 }
+
+const unrankedCell = ({ text = "", notes: basis = [] }: Cell): Cell => ({
+  ...quiet(text),
+  notes: [...notes("incomplete, not ranked"), ...basis],
+});
 
 function rankedCell(metric: Metric | undefined, ranks: Leaderboard["ranks"], at: number): Cell {
   if (typeof metric?.value !== "number") return quiet("–");

@@ -10,20 +10,22 @@ import type { Recording, Sample } from "../samples/sample.js";
 import { ALPHA } from "../stats/test.js";
 import type { MeasuredVendor } from "./vendor.js";
 
-type Vendor = Pick<MeasuredVendor, "result"> & { recording: Recording };
 interface Entry {
+  vendor: MeasuredVendor;
   metric: Metric | undefined;
   samples: Sample[];
+  /** The baseline, if the report's comparison with it found a difference in this metric. */
+  differsFrom?: Recording;
 }
 
-/** A suite is ranked by the first of these that it has. A win rate is no figure of the baseline's. */
+/** A suite is ranked by the first of these that it has. The win rate is left out, as the baseline has none. */
 const RANKED_BY = [/^accuracy$/, /^referee_(?!win_rate$)/, /^bleu$/, /^f1$/, /^rougeL$/, /^rouge\d$/];
 
-export function leaderboardOf(vendors: Vendor[], definitions: Definition[]): Leaderboard | undefined {
+export function leaderboardOf(vendors: MeasuredVendor[], definitions: Definition[]): Leaderboard | undefined {
   const [definition] = RANKED_BY.flatMap((pattern) => definitions.filter(({ id }) => pattern.test(id)));
   if (!definition) return undefined;
   const { id } = definition;
-  const inSubset = ({ result }: Vendor, name: string) =>
+  const inSubset = ({ result }: MeasuredVendor, name: string) =>
     Object.hasOwn(result.subsets, name) ? result.subsets[name]?.metrics[id] : undefined;
   const names = unique(vendors.flatMap(({ result }) => Object.keys(result.subsets)))
     .filter((name) => vendors.some((vendor) => inSubset(vendor, name)?.num))
@@ -34,6 +36,7 @@ export function leaderboardOf(vendors: Vendor[], definitions: Definition[]): Lea
     ranks: ranksOf(
       definition,
       vendors.map((vendor, at) => ({
+        vendor,
         metric: inSubset(vendor, name),
         samples: bySubset[at]?.get(name) ?? [],
       })),
@@ -43,35 +46,46 @@ export function leaderboardOf(vendors: Vendor[], definitions: Definition[]): Lea
     metric: id,
     ranks: ranksOf(
       definition,
-      vendors.map(({ result, recording }) => ({ metric: result.metrics[id], samples: recording.samples })),
+      vendors.map((vendor) => {
+        const { result, recording, against } = vendor;
+        const { status = "same" } = result.comparison?.metrics[id] ?? {};
+        const differsFrom = status === "same" ? undefined : against?.baseline.recording;
+        return { vendor, metric: result.metrics[id], samples: recording.samples, differsFrom };
+      }),
     ),
     means: vendors.map((vendor) => meanOf(subsets.map(({ name }) => inSubset(vendor, name)))),
     subsets,
   };
 }
 
+/** The questions that an incomplete recording lacks may be the hard ones, so it gets no rank. */
+const isComplete = ({ findings }: MeasuredVendor) =>
+  !findings.some(({ situation }) => situation === "samples lacking" || situation === "recordings collide");
+
 /**
- * From the highest value down, a vendor shares the rank of the last one that began a rank, unless it is
- * found worse than that one. Any two could have met, so the level is divided among all pairs (Bonferroni).
+ * Ranks from the highest value down. A vendor shares the rank above it only if it differs from none of the
+ * vendors there. Any two may be compared, so the significance level is divided among all pairs (Bonferroni).
  */
 function ranksOf(definition: Definition, entries: Entry[]): Leaderboard["ranks"] {
   const measured = entries
-    .filter(({ metric }) => metric?.num)
+    .filter(({ vendor, metric }) => metric?.num && isComplete(vendor))
     .sort((a, b) => (b.metric?.value ?? 0) - (a.metric?.value ?? 0));
-  const level = ALPHA / ((measured.length * (measured.length - 1)) / 2);
-  // The fullest recording says which vendors answered the same questions.
-  const [fullest] = measured.toSorted((a, b) => b.samples.length - a.samples.length);
+  // A vendor that shares no question with the largest recording was asked something else.
+  const [largest] = measured.toSorted((a, b) => b.samples.length - a.samples.length);
   const pairsOf = (a: Entry, b: Entry) => pairCases(a.samples, b.samples).pairs;
-  const ranked = measured.filter((entry) => fullest && pairsOf(entry, fullest).length > 0);
+  const ranked = measured.filter((entry) => largest && pairsOf(entry, largest).length > 0);
+  const level = ALPHA / ((ranked.length * (ranked.length - 1)) / 2);
+  const differ = (a: Entry, b: Entry) => {
+    if (a.differsFrom === b.vendor.recording || b.differsFrom === a.vendor.recording) return true;
+    const test = differencesOf([definition], pairsOf(a, b))[definition.id];
+    return test !== undefined && test.status !== "same" && test.p <= level;
+  };
 
   const ranks = new Map<Entry, number>();
-  let [leader] = ranked.length > 1 ? ranked : [];
-  for (const [place, entry] of ranked.entries()) {
-    if (!leader) break;
-    const test =
-      entry === leader ? undefined : differencesOf([definition], pairsOf(entry, leader))[definition.id];
-    if (test?.status === "worse" && test.p <= level) leader = entry;
-    ranks.set(entry, ranks.get(leader) ?? place + 1);
+  let firstTied = 0;
+  for (const [place, entry] of ranked.length > 1 ? ranked.entries() : []) {
+    if (ranked.slice(firstTied, place).some((other) => differ(entry, other))) firstTied = place;
+    ranks.set(entry, firstTied + 1);
   }
   return entries.map((entry) => ranks.get(entry) ?? null);
 }
