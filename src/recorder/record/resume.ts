@@ -6,6 +6,7 @@ import type { Labels, Trace } from "../../formats/trace/format.js";
 import { recordingFiles } from "../../formats/trace/paths.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import type { Outcome } from "../../formats/wire/reply.js";
+import type { Case } from "../suite/case.js";
 
 /** What a file already holds of one sample. */
 export interface EarlierSample {
@@ -74,4 +75,23 @@ export async function readEarlier(
     known.labels = { ...trace.case, messages: undefined };
   }
   return earlier;
+}
+
+/** How many samples of these cases have a final answer, and how many are due, the steps of conversations included. */
+export function countAnswers(
+  earlier: Earlier,
+  cases: Case[],
+  loops: number,
+): { answered: number; due: number } {
+  const counts = { answered: 0, due: 0 };
+  for (let loop = 1; loop <= loops; loop++) {
+    const ids = new Set(cases.map(({ labels }) => labels.id));
+    for (const id of ids) {
+      const { outcome, nextId } = earlier.cases.get(id)?.loops.get(loop) ?? {};
+      if (outcome) counts.answered++;
+      if (nextId) ids.add(nextId);
+    }
+    counts.due += ids.size;
+  }
+  return counts;
 }
