@@ -131,6 +131,10 @@ export const BUGS = {
   byte_level_artifacts: inProse(({ text }) => ({ text: text.replaceAll(" ", "Ġ") })),
   degenerate_output: writesText(isLong, () => "!".repeat(500)),
   gibberish_output: writesText(isLong, () => "the결과мир fooสวัส bar数据да okمرحبا xשלום"),
+  model_unusable: writesText(
+    () => true,
+    () => "of the and to a in is that",
+  ),
   expectation_missed: inText(({ text }) => ({ text: text.replace("龘", "") })),
   prompt_truncated: inMessages((message) =>
     message.content?.length > 16_000 ? { ...message, content: message.content.slice(-16_000) } : message,

@@ -137,7 +137,7 @@ const PROMPTS = {
   ),
   // The server writes call ids that its own chat template does not take.
   own_call_ids_refused: shownBy(
-    "request_failed",
+    "request_form_refused",
     ["agent_loop/whole#2", "agent_loop/streamed#2"],
     refusing(
       ({ messages }) =>

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { inMessages, refusing, without } from "../../scripts/scripted/bug-parts.mjs";
 import { BUGS } from "../../scripts/scripted/bugs.mjs";
+import { NARROW_BUGS } from "../../scripts/scripted/narrow-bugs.mjs";
 import { sum } from "../../src/base/collections.js";
 import { score } from "../../src/index.js";
 import { FAULTS } from "../../src/scorer/faults/index.js";
@@ -22,10 +23,26 @@ test("two loops cost under 400,000 prompt tokens", async () => {
   expect(2 * sum(counts)).toSatisfy((tokens) => tokens > 100_000 && tokens < 400_000);
 });
 
+/** These bugs are in features that a vendor may lack, so they count only if the user requires the feature. */
+const TO_REQUIRE = {
+  request_form_refused: ["client_requests"],
+  n_ignored: ["n"],
+  logprobs_ignored: ["logprobs"],
+  prompt_cache_ignored: ["prompt_cache"],
+  seed_ignored: ["seed"],
+  thinking_switch_ignored: ["thinking_switch"],
+};
+
 test.each(Object.entries(BUGS))("a vendor with the bug %s does not pass, and is told so", async (id, bug) => {
   const { api, models: [model] = ["m"] } = bug;
   const only = await featuresChangedBy(bug, { api, model });
-  const { verdict, causes } = await verified(bug, { api, model, only, loops: id === "seed_ignored" ? 2 : 1 });
+  const { verdict, causes } = await verified(bug, {
+    api,
+    model,
+    only,
+    require: TO_REQUIRE[id],
+    loops: id === "seed_ignored" ? 2 : 1,
+  });
   expect(["fail", "warn"]).toContain(verdict);
   expect(causes[0]).toBe(id);
 });
@@ -36,10 +53,15 @@ test("the manual lists the defects that the contract cannot provoke", () => {
   expect([...listed.matchAll(/`(\w+)`/g)].map(([, id]) => id).sort()).toEqual(others.sort());
 });
 
+const OWN_REASONING = "I will do as asked.";
+
+/** Whether the history has a call with reasoning that the vendor did not write itself, or one with none. */
 const hasHistory = (chat, isReasoned) =>
   chat.messages.some(
     ({ tool_calls, reasoning_content, reasoning, reasoning_details }) =>
-      tool_calls && Boolean(reasoning_content ?? reasoning ?? reasoning_details) === isReasoned,
+      tool_calls &&
+      reasoning_content !== OWN_REASONING &&
+      Boolean(reasoning_content ?? reasoning ?? reasoning_details) === isReasoned,
   );
 
 describe("a correct vendor is not accused when it", () => {
@@ -48,11 +70,16 @@ describe("a correct vendor is not accused when it", () => {
   test.each([
     ["refuses calls without reasoning", refusing((chat) => hasHistory(chat, false)), {}],
     [
-      "refuses calls with reasoning",
+      "refuses calls with reasoning that is not its own",
       refusing((chat) => hasHistory(chat, true)),
       { reasoning_history: "refused" },
     ],
-    ["refuses max_tokens for its newer name", refusing((chat) => chat.max_tokens), {}],
+    [
+      "refuses max_tokens for its newer name",
+      refusing((chat) => chat.max_tokens),
+      {},
+      ["request_form_refused"],
+    ],
     [
       "refuses options",
       refusing((chat) => chat.n || chat.logprobs, 422),
@@ -79,13 +106,14 @@ describe("a correct vendor is not accused when it", () => {
           };
         },
       },
-      {},
+      { prompt_cache: "ignored" },
+      ["prompt_cache_ignored"],
     ],
-  ])("%s", async (_, bug, exceptions) => {
+  ])("%s", async (_, bug, exceptions, lacking = []) => {
     const { verdict, defects, statuses } = await verified(bug, { loops: 2 });
-    expect([verdict, defects]).toEqual(["pass", []]);
-    expect(Object.entries(statuses).filter(([, status]) => status !== "works")).toEqual(
-      Object.entries(exceptions),
+    expect([verdict, defects]).toEqual(["pass", lacking]);
+    expect(Object.fromEntries(Object.entries(statuses).filter(([, status]) => status !== "works"))).toEqual(
+      exceptions,
     );
   });
 
@@ -152,10 +180,10 @@ describe("statuses and verdicts", () => {
       "chat",
       { reply: (reply) => ({ ...reply, text: reply.text.replace(" 150 ", " ") }) },
       [],
-      "broken",
-      "fail",
+      "unconfirmed",
+      "warn",
     ],
-    ["max_tokens", without("max_tokens"), [], "broken", "fail"],
+    ["max_tokens", without("max_tokens"), [], "ignored", "fail"],
     ["max_tokens", without("max_completion_tokens"), [], "works", "warn"],
     [
       "tool_results",
@@ -163,6 +191,23 @@ describe("statuses and verdicts", () => {
       [],
       "broken",
       "fail",
+    ],
+    ["agent_loop", NARROW_BUGS.own_call_ids_refused, [], "refused", "fail"],
+    ["agent_loop", { window: 2048 }, [], "works", "pass"],
+    // The model stops calling after the first result, which shows nothing about the server.
+    [
+      "agent_loop",
+      { slip: (written, { messages }) => (messages.length > 1 ? { text: "I have read it." } : written) },
+      [],
+      "unconfirmed",
+      "warn",
+    ],
+    [
+      "reasoning_history",
+      inMessages(({ reasoning_content, reasoning_details, ...message }) => message),
+      [],
+      "works",
+      "pass",
     ],
     ["bad_requests", { onBadRequest: refusal(500, "oops") }, [], "broken", "warn"],
   ])("%s (case %#)", async (feature, bug, require, status, verdict) => {
@@ -191,7 +236,8 @@ describe("statuses and verdicts", () => {
   });
 
   test("a required feature that was not sent leaves the vendor incomplete, and a typo is refused", async () => {
-    expect((await verified({}, { only: ["chat"], require: ["stop"] })).verdict).toBe("incomplete");
+    const { report } = await score([await recorded({}, { only: ["chat"] })], { require: ["stop"] });
+    expect(report.suites[0].vendors[0].verdict).toBe("incomplete");
     await expect(verified({}, { only: ["chat"], require: ["stpo"] })).rejects.toThrow('no feature "stpo"');
   });
 });

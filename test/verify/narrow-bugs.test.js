@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
 import { NARROW_BUGS } from "../../scripts/scripted/narrow-bugs.mjs";
 import { loadSuite } from "../../src/recorder/suite/load.js";
-import { scorePaths } from "../support/scoring.js";
-import { recorded } from "./support.js";
+import { verified } from "./support.js";
 
 test.each(Object.entries(NARROW_BUGS))("the bug %s is caught by its cases, and named", async (_, bug) => {
   const only = [...new Set(bug.cases.map((id) => id.split("/")[0]))];
-  const { verdicts } = await scorePaths([await recorded(bug, { api: bug.api, only })]);
-  const firstFaultOf = (id) => verdicts.find((verdict) => verdict.case === id).faults[0]?.id;
+  const { verdicts } = await verified(bug, { api: bug.api, only });
+  const firstFaultOf = (id) => [...verdicts].find((verdict) => verdict.case === id).faults[0]?.id;
   expect(bug.cases.map(firstFaultOf)).toEqual(bug.cases.map(() => bug.fault));
 });
 

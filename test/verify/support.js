@@ -1,6 +1,6 @@
 import { respond } from "../../scripts/scripted/vendor.mjs";
 import { APIS } from "../../src/formats/wire/apis.js";
-import { record, score } from "../../src/index.js";
+import { record, verify } from "../../src/index.js";
 import { folder, readJsonl } from "../support/index.js";
 import { vendor } from "../support/vendor.js";
 
@@ -27,12 +27,17 @@ export async function featuresChangedBy(bug, { api = "openai", model = "m" }) {
   return [...new Set(changed.map((trace) => trace.case.feature))];
 }
 
-export async function verified(bug, { require, ...options } = {}) {
-  const { report } = await score([await recorded(bug, options)], { require });
-  const [result] = report.suites[0].vendors;
+/** Verifies a deployment, follow-ups included. It sends one loop, unless the options say otherwise. */
+export async function verified(bug, options) {
+  const { baseUrl } = await deployment(bug);
+  const usual = { baseUrl, model: "m", vendor: "acme", traces: folder(), loops: 1, retries: 0 };
+  const {
+    vendor: result,
+    scoring: { report, verdicts },
+  } = await verify({ ...usual, ...options });
   const defects = Object.keys(result.faults).filter((id) => report.definitions.faults[id].kind === "defect");
   const statuses = Object.fromEntries(
     Object.entries(result.features).map(([name, { status }]) => [name, status]),
   );
-  return { ...result, defects, statuses };
+  return { ...result, defects, statuses, verdicts };
 }

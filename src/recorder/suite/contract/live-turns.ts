@@ -34,10 +34,11 @@ const resultsOf = (text: string) => Object.fromEntries(Object.keys(TOOLS).map((n
 
 /** Six rounds of calls, of which each result dictates the next. The last result is long. */
 function agentLoop(id: string, word: string, stream: boolean): Case {
+  const sendsReplyBack = { control: id, differs_by: "the server's own reply in the history" };
   const rounds = laterRounds(word).map(
-    ([result, name, path]): Step => ({
+    ([result, name, path], index): Step => ({
       results: resultsOf(`${result}\n\nYour next step:\n${dictateCall(name, { path })}`),
-      labels: expectingCall(name, path),
+      labels: { ...expectingCall(name, path), ...(index === 0 && sendsReplyBack) },
     }),
   );
   const lines = Array.from({ length: LONG_RESULT_LINES }, (_, i) => THINGS[i % THINGS.length]);
