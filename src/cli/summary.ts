@@ -2,16 +2,15 @@ import { amount, engineText, metricPercent, pValue, signedPoints } from "../base
 import { count, oneLine } from "../base/text.js";
 import { withoutSuperseded } from "../report/current.js";
 import { decisive, differenceOf, faultTitle, isDefect } from "../report/findings.js";
-import { changeSentences, historySummary } from "../report/view/history.js";
 import type { Difference, Metric } from "../scorer/metrics/result.js";
-import type { History, Report, Scoring, SuiteResult, VendorResult } from "../scorer/result.js";
+import type { Report, Scoring, SuiteResult, VendorResult } from "../scorer/result.js";
 import { comparisonTable } from "./comparison.js";
 import { featureLines } from "./feature-lines.js";
+import { historyLines } from "./history-lines.js";
 import { findingLines, problemLines } from "./problem-lines.js";
 import { table, wrapped } from "./terminal.js";
 
 const TOP_FAULTS = 3;
-const LISTED_CHANGES = 8;
 
 /** What `score` prints: for each suite a table of its vendors, or each one's metrics and main faults. */
 export function summary(scoring: Scoring, { verbose = false } = {}): string {
@@ -29,15 +28,6 @@ export function summary(scoring: Scoring, { verbose = false } = {}): string {
     ...(suite.histories ?? []).map(historyLines),
   ]);
   return suites.join("\n\n");
-}
-
-function historyLines(history: History): string {
-  const changes = changeSentences(history, LISTED_CHANGES).map(
-    ({ id, text }) => `\n  ${id} ${oneLine(text)}`,
-  );
-  return (
-    oneLine(`History of ${history.vendor}: ${historySummary(history, LISTED_CHANGES)}`) + changes.join("")
-  );
 }
 
 export function vendorSummary(vendor: VendorResult, suite: SuiteResult, report: Report): string {
