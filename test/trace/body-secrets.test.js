@@ -2,10 +2,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { RecordedAnswers } from "../../src/commands/replay/recorded-answers.js";
-import { readEntries } from "../../src/formats/import/read.js";
-import { findSources } from "../../src/formats/import/sources.js";
+import { bugReport } from "../../src/commands/show/bug-report.js";
+import { curlScript } from "../../src/commands/show/curl.js";
+import { findSample } from "../../src/commands/show/find.js";
 import { maskBody } from "../../src/formats/trace/body-secrets.js";
-import { redactStored } from "../../src/formats/trace/redact.js";
 import { record } from "../../src/index.js";
 import { setUp } from "../record/support.js";
 import { folder, read } from "../support/index.js";
@@ -81,6 +81,7 @@ test("any JSON stays valid, and a key after it is still found", () => {
 const WITH_KEY = {
   ...saying({ type: "text", text: "Hi" }),
   mcp_servers: [{ url: `https://mcp.test/?key=${KEY}` }],
+  tools: [tool("f")],
 };
 
 test("a suite's own key is sent, is not written, and does not stop a recording from resuming", async () => {
@@ -93,6 +94,7 @@ test("a suite's own key is sent, is not written, and does not stop a recording f
   expect(traces()[0].redacted).toEqual(expect.arrayContaining(["request.body", "response.body"]));
 });
 
+const LEAKED = JSON.parse(completion('<tool_call>{"name":"f"}'));
 describe.each([
   ["another tool's log", (request, response) => ({ request, response })],
   [
@@ -100,7 +102,10 @@ describe.each([
     (request, response) => ({ trace: 1, vendor: "a", case: { id: "1" }, request, response }),
   ],
 ])("a key in %s", (_, lineOf) => {
-  const line = lineOf({ body: WITH_KEY }, { status: 200, body: completion(`Cannot reach ${KEY}`) });
+  const line = lineOf(
+    { headers: { "anthropic-beta": "mcp-1" }, body: WITH_KEY },
+    { status: 200, body: JSON.stringify({ ...LEAKED, mcp_servers: WITH_KEY.mcp_servers }) },
+  );
   const file = () => join(folder({ "a.jsonl": [line] }), "a.jsonl");
 
   test("is not sent to a second vendor", async () => {
@@ -110,10 +115,11 @@ describe.each([
   });
 
   test("is not shown", async () => {
-    const [source] = await findSources([file()]);
-    const shown = redactStored((await readEntries(source).next()).value.trace);
-    expect(JSON.stringify(shown) + shown.requestText()).not.toContain(KEY);
-    expect(shown.response.body).toContain("Cannot reach [redacted]");
+    const { found } = await findSample([file()], {});
+    const shown = [curlScript(found.trace), await bugReport([file()], {})];
+    for (const text of shown) expect(text).toContain(masked(KEY));
+    expect(shown.join()).not.toContain(KEY);
+    expect(shown[0]).toContain("anthropic-beta: mcp-1");
   });
 
   test("is not quoted in a report from the vendor's error", async () => {

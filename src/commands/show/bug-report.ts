@@ -7,6 +7,7 @@ import { GRAVEST_FIRST } from "../../base/verdicts.js";
 import { readAgain } from "../../formats/import/read.js";
 import { relatedCase } from "../../formats/labels/expectation.js";
 import type { Trace } from "../../formats/trace/format.js";
+import { redactStored } from "../../formats/trace/redact.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import { problemTitle } from "../../report/findings.js";
 import { code, codeBlock, inert, prose } from "../../report/markdown-text.js";
@@ -67,7 +68,7 @@ async function smallest(samples: Sample[]): Promise<{ sample: Sample; trace: Tra
     if (!best || size < best.size) best = { sample, trace, size };
   }
   if (!best) throw new Error("no sample was given");
-  return best;
+  return { sample: best.sample, trace: redactStored(best.trace) };
 }
 
 function factsOf(problem: Problem, sample: Sample, trace: Trace, replies: number): string {

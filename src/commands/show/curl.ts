@@ -56,7 +56,7 @@ function headersOf({ format, request: { headers = {} } }: Trace): string[] {
   const others = [...all]
     .filter(([name]) => /^\w[\w-]*$/.test(name) && !OWN_HEADERS.test(name))
     .map(([name, value]) => {
-      const isPublic = /^(content-type|accept|user-agent|.*version)$/.test(name);
+      const isPublic = /^(content-type|accept|user-agent|anthropic-beta|.*version)$/.test(name);
       return withVariable(
         `${name}: ${isPublic ? value.replace(/\s/g, " ") : MASK}`,
         name in ofApi ? "OPENAI_API_KEY" : `HEADER_${name.toUpperCase().replaceAll("-", "_")}`,

@@ -3,6 +3,7 @@ import { InputError } from "../../base/errors.js";
 import { readAgain } from "../../formats/import/read.js";
 import type { Trace } from "../../formats/trace/format.js";
 import { isRunOf, withoutRun } from "../../formats/trace/paths.js";
+import { redactStored } from "../../formats/trace/redact.js";
 import { FAULTS } from "../../scorer/faults/index.js";
 import { examineRuns } from "../../scorer/measure/suite.js";
 import { counterpart, pairCases } from "../../scorer/samples/pairs.js";
@@ -136,7 +137,8 @@ function noSample(all: Recording[], wanted: Wanted): InputError {
 
 async function withTraces(recording: Recording, sample: Sample): Promise<Found> {
   const traces: Trace[] = [];
-  for await (const [, trace] of readAgain([...(sample.earlier ?? []), sample])) traces.push(trace);
+  for await (const [, trace] of readAgain([...(sample.earlier ?? []), sample]))
+    traces.push(redactStored(trace));
   const trace = traces.sort((a, b) => a.attempt - b.attempt).pop() as Trace;
   return { recording, sample, trace, earlier: traces };
 }
