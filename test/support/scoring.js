@@ -11,11 +11,11 @@ const RULEBOOKS = { standard: await loadRulebook({}), minimax: await loadRuleboo
 /** Checks one trace, built as `trace` builds it or given as a line. */
 export function judged(parts, rules = "standard") {
   const line = typeof parts === "string" ? parts : JSON.stringify(trace(parts));
-  const { reply, detail } = checkTrace(
+  const { reply, detail, facts } = checkTrace(
     parseTrace(JSON.parse(line), () => line),
     RULEBOOKS[rules],
   );
-  return { reply, ...detail, ids: detail.faults.map(({ id }) => id) };
+  return { reply, facts, ...detail, ids: detail.faults.map(({ id }) => id) };
 }
 
 export async function scorePaths(paths, options) {
