@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { onlyModel } from "../../src/commands/verify/models.js";
 import { loadSuite } from "../../src/recorder/suite/load.js";
 import { read } from "../support/index.js";
 import { trace } from "../support/traces.js";
@@ -105,6 +106,13 @@ describe("a base URL of Messages without a version", () => {
     const { send, requests, origin } = await setUp(script);
     await send({ api, baseUrl: origin + base });
     expect(requests.map(({ url }) => url)).toEqual([`${base}/messages`]);
+  });
+
+  test("has its model list looked for under the SDK's path too", async () => {
+    const { origin } = await setUp(({ url }) =>
+      url === "/anthropic/v1/models" ? '{"data":[{"id":"m"}]}' : refusal(404, "No route"),
+    );
+    expect(await onlyModel({ api: "anthropic", baseUrl: `${origin}/anthropic` })).toBe("m");
   });
 
   test("stops within a few requests if neither path is found", async () => {

@@ -3,9 +3,10 @@ import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { VERSION } from "../../base/package.js";
 import { reviewFolder, runName, tracePath } from "../../formats/trace/paths.js";
-import { readEarlier } from "../../recorder/record/resume.js";
+import { countAnswers, readEarlier } from "../../recorder/record/resume.js";
 import { expressible, select } from "../../recorder/record/select.js";
 import { reviewStatus } from "../../scorer/opinions/review/status.js";
+import { countPlanned } from "../../scorer/samples/planned.js";
 import { scan } from "../../scorer/samples/scan.js";
 import { selectRuns } from "../../scorer/verdict/runs.js";
 import { changedOptions, matchInputs } from "../audit/check.js";
@@ -36,9 +37,8 @@ export async function jobStatus(job: Job): Promise<StatusRow[]> {
       const vendor = runName(entry);
       const cases = expressible({ name: suite.name, cases: selected }, entry.api);
       const earlier = await readEarlier(tracePath(job.traces, vendor, suite.name), vendor, suite.name);
-      const samples = cases.flatMap(({ labels }) => [...(earlier.cases.get(labels.id)?.loops ?? [])]);
-      const done = samples.filter(([loop, { outcome }]) => loop <= suite.loops && outcome).length;
-      rows.push([vendor, suite.name, progressOf(done, cases.length * suite.loops, earlier.cases.size > 0)]);
+      const { answered, due } = countAnswers(earlier, cases, suite.loops);
+      rows.push([vendor, suite.name, progressOf(answered, due, earlier.cases.size > 0)]);
     }
   }
   for (const judging of judgingsOf(job)) {
@@ -76,8 +76,8 @@ export async function tracesStatus(
   return [...groupBy(scanned.recordings, ({ suite }) => suite)].flatMap(
     ([suite, recordings]): StatusRow[] => [
       ...recordings.map((recording): StatusRow => {
-        const { vendor, samples, plan } = recording;
-        const progress = progressOf(samples.length, plan && plan.cases * plan.loops);
+        const { vendor, samples } = recording;
+        const progress = progressOf(samples.length, countPlanned(recording));
         return [vendor, suite, isCurrent(recording) ? progress : `${progress}, replaced by a later run`];
       }),
       ["review", suite, reviewStatus(scanned.reviews, suite)],

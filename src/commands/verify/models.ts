@@ -3,7 +3,7 @@ import { asArray, asObject, asString, tryParse } from "../../base/json.js";
 import { oneLine } from "../../base/text.js";
 import { redactUrl, scrubber } from "../../formats/trace/redact.js";
 import { newAgent } from "../../recorder/capture/http.js";
-import { send } from "../../recorder/capture/send.js";
+import { type Attempt, send } from "../../recorder/capture/send.js";
 import { openEndpoint } from "../../recorder/record/endpoint.js";
 import type { EndpointOptions } from "../../recorder/record/options.js";
 
@@ -12,14 +12,19 @@ const LISTED = 50;
 
 /** The model of an endpoint that serves only one. Otherwise the error lists them. */
 export async function onlyModel(options: EndpointOptions): Promise<string> {
-  const { url, headers, api, secrets } = await openEndpoint({ ...options, model: "any" });
-  url.pathname = `${url.pathname.slice(0, -api.route.length)}/models`;
+  const { url, urls, headers, api, secrets } = await openEndpoint({ ...options, model: "any" });
   const refuse = (what: string) =>
     new InputError(scrubber(secrets)(`${redactUrl(url.href, secrets)}: ${what}`));
   const dispatcher = newAgent();
   const sending = { dispatcher, timeout: TIMEOUT_SECONDS, signal: new AbortController().signal };
-  const { response, error } = await send({ method: "GET", url, headers, text: "" }, sending);
+  let attempt: Attempt = {};
+  for (const path of urls.map(({ pathname }) => pathname.slice(0, -api.route.length))) {
+    url.pathname = `${path}/models`;
+    attempt = await send({ method: "GET", url, headers, text: "" }, sending);
+    if (attempt.response?.status !== 404) break;
+  }
   await dispatcher.destroy();
+  const { response, error } = attempt;
   if (error || !response) throw refuse(`${error?.message}. Check the address, and that the server runs.`);
 
   const models = asArray(asObject(tryParse(response.body)).data).flatMap(

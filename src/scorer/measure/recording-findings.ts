@@ -5,6 +5,7 @@ import { percent } from "../../base/format.js";
 import { count } from "../../base/text.js";
 import { faultInfo, NOT_JUDGED } from "../faults/index.js";
 import { MODEL_UNUSABLE } from "../faults/model-faults.js";
+import { countPlanned } from "../samples/planned.js";
 import type { Recording, Sample } from "../samples/sample.js";
 import { wilson } from "../stats/normal.js";
 import { type Finding, lacking, missesIn } from "./finding.js";
@@ -14,8 +15,9 @@ const USUALLY_ABANDONED = 0.1;
 
 const RESUME = "Run the same command again to send them";
 
-export function recordingFindings({ samples, plan, conflicts, interrupted }: Recording): Finding[] {
-  const planned = plan ? plan.cases * plan.loops : 0;
+export function recordingFindings(recording: Recording): Finding[] {
+  const { samples, plan, conflicts, interrupted } = recording;
+  const planned = countPlanned(recording) ?? 0;
   const unjudged = samples.filter(({ facts }) => facts.faults.includes(NOT_JUDGED.id));
   const [limited = [], cutOff = []] = ["account", "outage"].map((blame) =>
     samples.filter(({ facts }) => facts.blame === blame),

@@ -6,6 +6,7 @@ import { measureAll } from "../metrics/measure.js";
 import type { Metrics } from "../metrics/result.js";
 import type { Comparison, FeatureResult, Price, VendorResult } from "../result.js";
 import type { Pair, Pairing } from "../samples/pairs.js";
+import { countPlanned } from "../samples/planned.js";
 import { isError, type Recording, type Sample } from "../samples/sample.js";
 import type { Examined } from "./across-samples/index.js";
 import { argumentAgreement, argumentFindings, otherArguments } from "./baseline/agreement.js";
@@ -59,7 +60,7 @@ export const UNPAIRED = "no case pairs with the baseline";
 
 export function measureVendor(run: ExaminedRun, context: VendorContext): MeasuredVendor {
   const { recording, features, tokenEvidence, against, price } = run;
-  const { vendor: name, samples, plan, models, startedAt } = recording;
+  const { vendor: name, samples, models, startedAt } = recording;
   const { definitions, thresholds, required, withText } = context;
   const subsets = subsetsOf(samples, definitions);
   const probes = probeCells(samples);
@@ -91,7 +92,7 @@ export function measureVendor(run: ExaminedRun, context: VendorContext): Measure
     models,
     engine: findEngine(samples),
     samples: samples.length,
-    planned: plan && plan.cases * plan.loops,
+    planned: countPlanned(recording),
     follow_ups: recording.followUps.length || undefined,
     dialect,
     features:

@@ -40,7 +40,7 @@ export const watchedOf = (price: Price | undefined): Watched[] => [
     id: "prompt_tokens",
     title: "The prompt tokens of a sample",
     warns: true,
-    amountOf: (sample) => sample.promptTokens,
+    amountOf: ({ facts, promptTokens }) => (facts.isLaterStep ? undefined : promptTokens),
     format: whole,
   },
   {

@@ -3,6 +3,7 @@ import { clip } from "../../base/text.js";
 import { failedChecks, hasFailed, isFailedRequest } from "../../base/verdicts.js";
 import { checkTypesOf } from "../../formats/labels/check-types.js";
 import { expectationOf } from "../../formats/labels/expectation.js";
+import { dueStep } from "../../formats/labels/next-step.js";
 import type { Trace } from "../../formats/trace/format.js";
 import { decodeReply } from "../../formats/wire/decode.js";
 import { promptOf } from "../../formats/wire/read-prompt.js";
@@ -33,7 +34,7 @@ export function checkTrace(trace: Trace, rulebook: Rulebook) {
   const ruled = rulebook.rules === "minimax" ? asMinimaxReads(exchange) : exchange;
   const { detail, hits, grades, tokenRelation, inquiry } =
     trace.kind === "referee" ? NOTHING_FOUND : examineAlone(exchange, ruled, rulebook);
-  const request = requestFacts(prompt);
+  const request = requestFacts(prompt, labels.step !== undefined);
 
   const judged = {
     outcome: reply.outcome,
@@ -63,6 +64,8 @@ export function checkTrace(trace: Trace, rulebook: Rulebook) {
     lacksAnswer: (detail.checks.answer && !detail.checks.answer.extracted) || undefined,
     feature: labels.feature,
     form: labels.form,
+    isLaterStep: labels.step ? true : undefined,
+    makesStepDue: dueStep(labels, reply) ? true : undefined,
     hasReasoned: hasReasoned(reply),
     isStreamed: reply.streamed,
     wantsUsage: prompt.wantsUsage,

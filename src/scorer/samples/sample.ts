@@ -38,6 +38,10 @@ export interface Facts {
   lacksAnswer?: true;
   feature?: string;
   form?: string;
+  /** Set on a later step of a conversation. Its history is the vendor's own, so no two have the same prompt. */
+  isLaterStep?: true;
+  /** Set where the reply gives the conversation's next step something to answer. */
+  makesStepDue?: true;
   hasReasoned: boolean;
   isStreamed: boolean;
   wantsUsage: boolean;

@@ -4,6 +4,7 @@ import { groupBy, perObject } from "../../base/collections.js";
 import { naturalOrder } from "../../base/text.js";
 import { withoutRun } from "../../formats/trace/paths.js";
 import type { RunSelection } from "../measure/suite.js";
+import { countPlanned } from "../samples/planned.js";
 import type { Recording } from "../samples/sample.js";
 
 export interface Runs extends RunSelection {
@@ -82,7 +83,7 @@ function replaces(later: Recording, earlier: Recording): boolean {
   if (!isSameDeployment(later, earlier)) return false;
   const { plan, samples } = later;
   // An unfinished run shows only how many cases it planned, and not which.
-  if (plan && samples.length < plan.cases * plan.loops)
+  if (plan && samples.length < (countPlanned(later) ?? 0))
     return plan.cases >= (earlier.plan?.cases ?? Infinity);
   const tested = testedBy(later);
   return [...testedBy(earlier)].every((each) => tested.has(each));

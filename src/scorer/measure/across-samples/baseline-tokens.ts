@@ -15,7 +15,8 @@ export function addTokenFaults(pairs: Pair[]): Record<string, string> {
   const median = (samples: Sample[]) =>
     samples.map(({ promptTokens = 0 }) => promptTokens).sort((a, b) => a - b)[samples.length >> 1];
   const tokenPairs = pairs.flatMap((pair) => {
-    const samples = hasSameShape(pair) && !pair.vendor[0]?.facts.probe ? counted(pair.vendor) : [];
+    const { probe, isLaterStep } = pair.vendor[0]?.facts ?? {};
+    const samples = hasSameShape(pair) && !probe && !isLaterStep ? counted(pair.vendor) : [];
     const vendor = median(samples);
     const baseline = median(counted(pair.baseline));
     const replaysReasoning = pair.vendor[0]?.facts.replaysReasoning ?? false;
