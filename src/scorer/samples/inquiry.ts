@@ -4,6 +4,9 @@ import type { Written } from "../checks/calls/written.js";
 import type { Exchange } from "../checks/check.js";
 import type { Inquiry } from "./sample.js";
 
+/** The first few words of a reply show nothing about the model. In characters. */
+const LEAST_TELLING_LENGTH = 40;
+
 export function inquiryOf({ case: labels, prompt, reply }: Exchange, written: Written | undefined): Inquiry {
   const { control, differs_by, clients, model_may_miss, follow_up } = labels;
   const { prompt_tokens, ...ofReply } = expectationOf(labels) ?? {};
@@ -12,7 +15,7 @@ export function inquiryOf({ case: labels, prompt, reply }: Exchange, written: Wr
   // A cap may end a correct model's reasoning or answer before it comes to the dictated text.
   const hadRoom =
     reply.ending === "length"
-      ? text.length > dictated.join("").length && !sharesWords(text, prompt)
+      ? text.length > Math.max(LEAST_TELLING_LENGTH, dictated.join("").length) && !sharesWords(text, prompt)
       : reply.answer;
   return {
     ...{ control, differs_by, clients, model_may_miss, follow_up },

@@ -42,7 +42,9 @@ function explain(miss: Try, tries: CaseTries, cases: Cases, proofs: Try[], seen:
   if (proof) return { result: "server", why: `the model's tokens in ${proof.sample.case} prove this change` };
   if (withResult(all, "right").length > 0) return { result: "slip", why: "another try was right" };
 
-  const control = seen.includes(tries.id) ? undefined : cases.get(tries.control ?? "");
+  // The control of a form explains only a refusal, since the form may also make the task harder for the model.
+  const hasControl = !seen.includes(tries.id) && !miss.sample.facts.inquiry?.differs_by;
+  const control = hasControl ? cases.get(tries.control ?? "") : undefined;
   const { right, missed } = countControl(control);
   if (!control || right + missed === 0) return { result: "unclear" };
   if (right >= missed)

@@ -26,7 +26,7 @@ export interface CaseTries {
   feature: string;
   form?: string;
   control?: string;
-  /** Whether the case is there only so that its twins have a count to be compared with. */
+  /** Whether the case is there only so that twins or forms of a request can be compared with it. */
   isBase: boolean;
   loops: Try[];
   followUps: Try[];
@@ -40,7 +40,12 @@ export const withResult = (tries: Try[], ...results: Try["result"][]) =>
 
 export function readTries({ samples, followUps }: Recording): Map<string, CaseTries> {
   const ofFeatures = samples.filter(({ facts }) => facts.feature);
-  const bases = new Set(ofFeatures.map(({ facts }) => relatedCase(facts.tokenRelation)));
+  const bases = new Set(
+    ofFeatures.flatMap(({ facts: { tokenRelation, inquiry } }) => [
+      relatedCase(tokenRelation),
+      inquiry?.differs_by && inquiry.control,
+    ]),
+  );
   const cases = new Map<string, CaseTries>();
   const caseOf = (id: string, { facts: { form, inquiry, tokenRelation } }: Sample, feature = "") => {
     const isBase = bases.has(id) && !tokenRelation;
