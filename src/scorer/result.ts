@@ -93,7 +93,7 @@ export interface SuiteResult {
 /** How the vendors stand by a suite's main answer metric. Each list has the vendors that are not `superseded`. */
 export interface Leaderboard {
   metric: string;
-  /** Equal where no difference was found. Null for a vendor that cannot be held against another. */
+  /** Equal where no difference was found. Null for a vendor that is incomplete, or shares no case with another. */
   ranks: (number | null)[];
   /** Over the subsets, each weighing the same. Null for a vendor that lacks one. */
   means: ({ value: number; low: number; high: number } | null)[];
