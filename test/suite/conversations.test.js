@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/base/limits.js";
+import { expressible } from "../../src/recorder/record/select.js";
 import { loadSuite } from "../../src/recorder/suite/load.js";
 import { folder, ROOT } from "../support/index.js";
 import { load, loadIn, turnsOf, user } from "./support.js";
@@ -111,6 +112,18 @@ describe("a column of images", () => {
     [{ image: DATA_URL, question: "<image> or <image>?" }, /marks is 2, but the number of images is 1/],
   ])("%j is refused", async (row, message) => {
     await expect(loadRow({ question: "What is it?", ...row }, FILES)).rejects.toThrow(message);
+  });
+
+  test("is not sent without its image through an API that takes only text", async () => {
+    const rows = [{ question: "What is it?", image: DATA_URL }, { question: "Why?" }];
+    const warnings = [];
+    const sent = expressible(await loadIn({ "q.jsonl": rows }, "q.jsonl"), "tgi", (said) =>
+      warnings.push(said),
+    );
+    expect([sent.map(({ labels }) => labels.id), warnings]).toEqual([
+      ["2"],
+      [expect.stringContaining("images")],
+    ]);
   });
 
   test("refuses a file that is too large", async () => {

@@ -8,6 +8,8 @@ import type { Call, Decoded } from "./reply.js";
 export interface Api {
   /** Whether its requests hold a conversation and tools. For the others, the trace keeps the conversation. */
   isChat: boolean;
+  /** Set where a request holds only text, so that an image would be lost. */
+  isTextOnly?: boolean;
   /** In a chat API: the field of a request that holds the conversation. */
   turnsKey?: string;
   /** The options without which no request can be written. */

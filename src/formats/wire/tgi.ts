@@ -10,6 +10,7 @@ import { messagesIn, turnsOf } from "./turns.js";
 /** Hugging Face's `/generate` and `/generate_stream`. */
 export const tgi: Api = {
   isChat: false,
+  isTextOnly: true,
   needs: [],
   route: "/generate",
   pathOf(path, stream) {

@@ -49,7 +49,7 @@ export function expressible(
   const byLack = groupBy(meant, (testCase) => {
     try {
       if (testCase.api ? testCase.api !== api : APIS[api].fromChat) fieldsOf(testCase, api);
-      return undefined;
+      return APIS[api].isTextOnly && testCase.body.includes('"type":"image_url"') ? "images" : undefined;
     } catch (error) {
       if (error instanceof Inexpressible) return error.message;
       throw error;
