@@ -85,7 +85,7 @@ const WITH_KEY = {
 };
 
 test("a suite's own key is sent, is not written, and does not stop a recording from resuming", async () => {
-  const rows = [1, 2].map((id) => ({ id, ...WITH_KEY }));
+  const rows = [1, 2].map((id) => ({ id, ...WITH_KEY, vertex_credentials: '{"a":"b"}' }));
   const { send, requests, path, traces } = await setUp(({ raw }) => completion(raw), rows);
   await send({ limit: 1 });
   expect(await send()).toMatchObject({ kept: 1, sent: 1 });

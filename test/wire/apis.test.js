@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
@@ -192,6 +193,15 @@ describe("a suite is translated", () => {
       new Set(["disabled", undefined]),
     );
     expect(warnings).toContainEqual(expect.stringContaining("thinking with a max_tokens of 1024 or less"));
+  });
+
+  test("in a new way, and a recording of the old way gets a next step", async () => {
+    const rows = [1, 2].map((id) => ({ ...HISTORY, id, store: false }));
+    const { path, cwd } = await recorded("anthropic", rows, { limit: 1 });
+    writeFileSync(path, read(path).replace('"max_tokens":50', '"max_tokens":50,"store":false'));
+    await expect(recorded("anthropic", rows, {}, cwd)).rejects.toThrow(
+      /this release sends the case differently.*--run/,
+    );
   });
 
   test("without the cases that the API cannot express, which the plan does not miss", async () => {

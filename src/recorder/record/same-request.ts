@@ -1,3 +1,4 @@
+import { maskBody } from "../../formats/trace/body-secrets.js";
 import { MASKS, scrubber } from "../../formats/trace/redact.js";
 
 /**
@@ -6,7 +7,7 @@ import { MASKS, scrubber } from "../../formats/trace/redact.js";
  */
 export function isSameButForKeys(recorded: string, current: string, secrets: string[]): boolean {
   const scrub = scrubber(secrets);
-  const [then, now] = [scrub(recorded), scrub(current)];
+  const [then, now] = [scrub(recorded), scrub(maskBody(current).text)];
   return then.replace(MASKS, "") === now.replace(MASKS, "") || fits(then, now) || fits(now, then);
 }
 

@@ -84,7 +84,7 @@ export function findConflict(workload: Workload, stored: Stored, options: SendOp
   const why =
     workload.header.suite === "contract" && (!testCase || options.stream)
       ? "The contract changes with --context and between releases. The old recording can still be scored"
-      : "To resume it, use the same suite, model, API, streaming and extra body as then";
+      : "To resume it, use the same suite, model, API, streaming and extra body as then. If you did, this release sends the case differently, and the old recording can only be scored";
   return `the request of case ${JSON.stringify(id)} ${what}. The recording was made on ${dateOf(stored.lastStartedAt)}. ${why}. ${NEW_RUN}.`;
 }
 
