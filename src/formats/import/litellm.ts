@@ -19,8 +19,9 @@ const CALL_TYPES = new Map<unknown, ApiName>([
   ["aresponses", "responses"],
 ]);
 
-/** What LiteLLM writes in place of text that it withholds or shortens. */
-const ALTERED = /redacted-by-litellm|truncated by litellm|\(litellm_truncated|\[base64_data truncated/;
+/** What LiteLLM writes in place of text that it withholds, shortens or does not find. */
+const ALTERED =
+  /redacted-by-litellm|truncated by litellm|\(litellm_truncated|\[base64_data truncated|"default-message-value"/;
 
 /** LiteLLM's `StandardLoggingPayload`, which its logging callbacks write. */
 export const litellm: Importer = {
