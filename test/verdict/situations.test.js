@@ -314,8 +314,11 @@ describe("findings", () => {
   });
 
   test("a past night is still compared with the baseline's run of that night", async () => {
+    const withoutId = { body: CALL.body.replace('"id":"call_0",', "") };
     const night = (day, share) =>
-      ["acme", "official"].flatMap((name) => runOf({ vendor: `${name}@${day}`, day, ...leaking(share) }));
+      ["acme", "official"].flatMap((name) =>
+        runOf({ vendor: `${name}@${day}`, day, answer: (id) => (id <= share ? withoutId : CALL) }),
+      );
     const then = await vendorsIn(night(1, 20), { baseline: "official@1" });
     const now = await vendorsIn([...night(1, 20), ...night(2, 0)], { baseline: "official@2" });
     expect([then["acme@1"].verdict, now["acme@1"].verdict, now["acme@2"].verdict]).toEqual([

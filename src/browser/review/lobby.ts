@@ -1,5 +1,5 @@
+import { isSamePerson } from "../../base/person.js";
 import type { Lobby, Overview, Seat } from "../../commands/review/protocol.js";
-import { isSamePerson } from "../../scorer/opinions/review/person.js";
 import { api, messageOf } from "./api.js";
 import { byId, h } from "./dom.js";
 

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.js";
+import { personOf } from "../../base/person.js";
 import type { Ledger } from "../../scorer/opinions/review/ledger.js";
 import { inOrder, type Pass } from "../../scorer/opinions/review/pass.js";
-import { personOf } from "../../scorer/opinions/review/person.js";
 import { isFinished, statusOf } from "../../scorer/opinions/review/status.js";
 import type { Lobby } from "./protocol.js";
 

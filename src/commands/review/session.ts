@@ -1,5 +1,5 @@
+import { isSamePerson, personOf } from "../../base/person.js";
 import type { Action, Author } from "../../scorer/opinions/review/events.js";
-import { isSamePerson, personOf } from "../../scorer/opinions/review/person.js";
 import { assignmentOf, type ReviewRequest } from "./assignment.js";
 import { CaseTexts } from "./case-texts.js";
 import { entryFor, Refusal } from "./changes.js";

@@ -2,7 +2,7 @@ import { sum, unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { engineText, listed } from "../../base/format.js";
 import { VERSION } from "../../base/package.js";
-import { clip, clipStart, count } from "../../base/text.js";
+import { clip, clipStart, count, shellQuoted } from "../../base/text.js";
 import { GRAVEST_FIRST } from "../../base/verdicts.js";
 import { readAgain } from "../../formats/import/read.js";
 import { relatedCase } from "../../formats/labels/expectation.js";
@@ -51,7 +51,7 @@ export async function bugReport(inputs: string[], wanted: Wanted): Promise<strin
     sections.push(
       `## ${inert(problemTitle(described))} (${code(described.fault)})`,
       factsOf(described, sample, trace, recording.samples.length),
-      codeBlock(curlScript(trace), "sh"),
+      ...commandFor(trace),
       ...(trace.response
         ? [`The response, HTTP ${trace.response.status}:`, codeBlock(shortened(trace.response.body), "text")]
         : []),
@@ -73,7 +73,9 @@ async function smallest(samples: Sample[]): Promise<{ sample: Sample; trace: Tra
 
 function factsOf(problem: Problem, sample: Sample, trace: Trace, replies: number): string {
   const { fault, variant, features, clients, cases, case_count } = problem;
-  const found = detailOf(sample).faults.find((each) => each.id === fault && each.variant === variant);
+  const found = detailOf(sample).faults.find(
+    (each) => each.id === fault && (variant ?? each.variant) === each.variant,
+  );
   const more = case_count > cases.length ? ", …" : "";
   const { case: labels, response, started_at } = trace;
   const expected = labels.expect ? `, and ${code(clip(JSON.stringify(labels.expect), 400))}` : "";
@@ -96,6 +98,16 @@ function factsOf(problem: Problem, sample: Sample, trace: Trace, replies: number
     .join("\n");
 }
 
+/** The base64 of a large image would bury the report. The contract's own images are smaller than this. */
+const LARGE_DATA = /(?<=base64,|"data":")[A-Za-z\d+/\\=]{4000}[A-Za-z\d+/\\=]*/g;
+
+function commandFor(trace: Trace): string[] {
+  const whole = curlScript(trace);
+  const short = whole.replace(LARGE_DATA, "BASE64_LEFT_OUT");
+  const note = `A large attachment is left out. ${code(`vendortrace show traces --case ${shellQuoted(trace.case.id)} --curl`)} gives the whole request.`;
+  return [codeBlock(short, "sh"), ...(short === whole ? [] : [note])];
+}
+
 /** A stream shows how it ended at its end. */
 const shortened = (body: string) =>
   body.length > BODY_LENGTH ? `${clip(body, BODY_LENGTH / 2)}\n${clipStart(body, BODY_LENGTH / 2)}` : body;
@@ -105,8 +117,5 @@ async function twinOf({ facts }: Sample, samples: Sample[]): Promise<string[]> {
   const name = facts.failed.includes("expect") ? relatedCase(facts.tokenRelation) : undefined;
   const twins = samples.filter((sample) => sample.case === name);
   if (twins.length === 0) return [];
-  return [
-    "Compare its prompt tokens with those of:",
-    codeBlock(curlScript((await smallest(twins)).trace), "sh"),
-  ];
+  return ["Compare its prompt tokens with those of:", ...commandFor((await smallest(twins)).trace)];
 }

@@ -5,7 +5,8 @@ import { promptOf } from "../../formats/wire/read-prompt.js";
 import type { ShownCall } from "../../formats/wire/turns.js";
 import { shownCall } from "../../formats/wire/turns.js";
 import { referencesOf } from "../../scorer/checks/answer.js";
-import { FAULTS } from "../../scorer/faults/index.js";
+import { adviceFor } from "../../scorer/faults/engines.js";
+import { faultInfo } from "../../scorer/faults/index.js";
 import type { Detail } from "../../scorer/samples/sample.js";
 import type { Found } from "./find.js";
 
@@ -27,9 +28,10 @@ export function describeSample(found: Found, baseline: Found | undefined, answer
   const results = Object.entries(checks).map(([id, { passed, reason, extracted }]) =>
     entry(id, passed ? `passed${extracted ? `, with ${extracted}` : ""}` : `FAILED, ${reason}`),
   );
-  const explained = faults.map(({ id, evidence }) => {
-    const { kind, title, cause, advice } = FAULTS.find((fault) => fault.id === id) ?? {};
-    return entry(`${id} (${kind})`, `${title}\n${oneLine(evidence)}\n${cause} ${advice}`);
+  const explained = faults.map((found) => {
+    const { kind, title, cause, advice } = faultInfo(found.id);
+    const fix = [found.advice ?? advice, adviceFor(sample.facts.engine?.name ?? "", found.id)].join(" ");
+    return entry(`${found.id} (${kind})`, `${title}\n${oneLine(found.evidence)}\n${cause} ${fix}`);
   });
   return [
     oneLine(
@@ -59,8 +61,8 @@ function conversation(trace: Trace): string[] {
     ...(left > 0 ? [`  (${count(left, "earlier message")})`] : []),
     ...turns
       .slice(-LAST_MESSAGES)
-      .flatMap(({ role, text, calls }) => [
-        entry(role, clipStart(text, MESSAGE_LENGTH)),
+      .flatMap(({ role, text, calls, attachments }) => [
+        entry(role, [...attachments.map((kind) => `[${kind}]`), clipStart(text, MESSAGE_LENGTH)].join(" ")),
         ...calls.map(callEntry),
       ]),
     ...referencesOf(trace.case).map((reference) => entry("reference", clip(reference, MESSAGE_LENGTH))),

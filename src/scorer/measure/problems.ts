@@ -1,6 +1,7 @@
 import { groupBy, memoized, unique } from "../../base/collections.js";
 import { causerOf, type FoundFault, faultInfo, isDefect } from "../faults/index.js";
 import { type Detail, isBlocked, type Sample } from "../samples/sample.js";
+import { kindOf } from "./features/kinds.js";
 
 /** A defect together with what tells it from others of its kind, and the samples that have it. */
 export interface FoundProblem {
@@ -15,7 +16,9 @@ export function findProblems(samples: Sample[]): FoundProblem[] {
   const found = samples.flatMap((sample) =>
     isBlocked(sample) || !sample.facts.faults.some(isDefect)
       ? []
-      : faultsIn(sample.detail).flatMap((fault) => (isProblem(fault, sample) ? { fault, sample } : [])),
+      : faultsIn(sample.detail).flatMap((fault) =>
+          isProblem(fault, sample) ? { fault: asProblem(fault, sample), sample } : [],
+        ),
   );
   return [...groupBy(found, ({ fault }) => `${fault.id} ${fault.variant}`).values()].map((group) => {
     // A sample that proves the server's fault is the best example.
@@ -38,3 +41,7 @@ function isProblem(fault: FoundFault, { facts: { feature, cause, blame } }: Samp
   if (!feature || faultInfo(fault.id).isOwnFinding) return true;
   return causerOf(fault) === "server" || (fault.id === cause && blame !== "model");
 }
+
+/** A feature that works in no dialect has one problem, and not one for each dialect. */
+const asProblem = (fault: FoundFault, { facts }: Sample) =>
+  kindOf(facts.feature).hasDialects && faultInfo(fault.id).ignores ? { ...fault, variant: undefined } : fault;

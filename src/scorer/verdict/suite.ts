@@ -35,10 +35,13 @@ export function decideSuite(
   const { runs, rules, withText, gapsOf } = context;
   const decided = new Map<Recording, DecidedRun>();
 
-  // A break keeps failing, and a change keeps warning, because no later run is compared with it.
+  // A break keeps failing, and a new name, bill or fingerprint keeps warning, as no later run is compared with it.
   const isGood = (earlier: Recording) => {
-    const { verdict, findings } = decided.get(earlier)?.result ?? {};
-    return verdict !== "fail" && !findings?.some(({ against }) => against === "history");
+    const { verdict, findings = [] } = decided.get(earlier)?.result ?? {};
+    const isRate = (subject: string) => definitions.some(({ id }) => id === subject);
+    return (
+      verdict !== "fail" && findings.every(({ against, subject }) => against !== "history" || isRate(subject))
+    );
   };
   const decide = (measured: MeasuredVendor): DecidedRun => {
     const { recording, price } = measured;

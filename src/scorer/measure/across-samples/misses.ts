@@ -18,7 +18,11 @@ export function blameMisses(recording: Recording): Features {
   for (const { feature: name, id, loops } of cases.values()) {
     const feature = features.get(name);
     if (!feature) continue;
-    const isOtherDialect = kindOf(name).hasDialects && !feature.cases.some((each) => each.id === id);
+    // Where no dialect works, the misses of all of them stay, since any may be the one that the server should speak.
+    const isOtherDialect =
+      kindOf(name).hasDialects &&
+      feature.status !== "ignored" &&
+      !feature.cases.some((each) => each.id === id);
     for (const each of loops) {
       if (!isOtherDialect) noteBlame(each, feature);
       else withdraw(each.sample, expect, each.sample.facts.faults.filter(isDialectsFault));

@@ -42,11 +42,8 @@ export function compareTwins({ samples }: Recording): void {
   }
 }
 
-/** The part that a twin adds. The forms of one twin differ only in the end of their ids. */
-function partOf({ case: id, facts: { inquiry, form } }: Sample): string {
-  const name = id.replace(/.*\//, "");
-  return inquiry?.differs_by ?? (form ? name.replace(/-reasoned$/, "") : name).replaceAll("-", " ");
-}
+/** The part that a twin adds is named by its id. The two forms of a history differ only in the id's end. */
+const partOf = ({ case: id }: Sample) => id.replace(/^prompt_(parts|details)\/|-reasoned$/g, "");
 
 export function findIgnoredSeeds({ samples }: Recording): void {
   for (const loops of byCase(

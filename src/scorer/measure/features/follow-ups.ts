@@ -41,7 +41,8 @@ export function findDueFollowUps(recording: Recording): DueFollowUp[] {
   const rankOf = ({ feature, loops }: CaseTries) =>
     2 * Number(kindOf(feature).tier !== "core") + Number(loops[0]?.sample.facts.inquiry?.model_may_miss ?? 0);
   const open = [...cases.values()]
-    .filter(({ feature }) => feature && (!isUnusable || feature === "chat"))
+    // A correct server misses in every dialect but its own, so those misses need no explanation.
+    .filter(({ feature }) => feature && !kindOf(feature).hasDialects && (!isUnusable || feature === "chat"))
     .sort((a, b) => rankOf(a) - rankOf(b));
 
   const spent = recording.followUps.filter(({ facts }) => facts.blame !== "account");
@@ -75,9 +76,8 @@ function nextFollowUp(tries: CaseTries, cases: Map<string, CaseTries>): DueFollo
   });
 
   // A refused form is named only if its control is answered.
-  const refused = loops.find(
-    ({ sample, result }) => sample.facts.inquiry?.differs_by && !isOk(sample) && result !== "blocked",
-  );
+  const hasForm = loops[0]?.sample.facts.inquiry?.differs_by !== undefined;
+  const refused = loops.find(({ sample, result }) => hasForm && !isOk(sample) && result !== "blocked");
   if (refused)
     return controlId && allTries(control).length === 0 ? next(control, "control", refused.sample) : undefined;
 
@@ -87,7 +87,7 @@ function nextFollowUp(tries: CaseTries, cases: Map<string, CaseTries>): DueFollo
   const { right, missed } = countControl(control);
   const isOpen =
     miss.result === "unclear" && Math.max(right, missed) < 2 && answered(control).length < MOST_CONTROLS;
-  return controlId && isOpen ? next(control, "control", miss.sample) : undefined;
+  return controlId && !hasForm && isOpen ? next(control, "control", miss.sample) : undefined;
 }
 
 const answered = (tries: CaseTries | undefined) =>

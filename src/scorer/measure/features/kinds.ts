@@ -29,7 +29,7 @@ const KINDS: Record<string, FeatureKind> = {
   tool_calls: { tier: "core" },
   tool_arguments: { tier: "core" },
   tool_results: { tier: "core" },
-  agent_loop: { tier: "core" },
+  agent_loop: { tier: "core", loss: "prompt_truncated" },
   prompt_parts: { tier: "core" },
   long_context: { tier: "core", testsLength: true, loss: "prompt_truncated" },
   max_tokens: { tier: "core" },

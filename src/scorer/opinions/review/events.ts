@@ -1,8 +1,8 @@
 /** The lines of a review log. Logs outlive releases, so a field never changes its meaning. */
 import { InputError } from "../../../base/errors.js";
 import { asObject, isObject, type JsonObject } from "../../../base/json.js";
+import { isSamePerson } from "../../../base/person.js";
 import type { Scale } from "../referee/result.js";
-import { isSamePerson } from "./person.js";
 
 export const REVIEW_VERSION = 1;
 

@@ -1,9 +1,9 @@
 import { InputError } from "../../../base/errors.js";
+import { isSamePerson, personOf } from "../../../base/person.js";
 import { naturalOrder } from "../../../base/text.js";
 import type { LineProblem, ReviewLine } from "../../samples/collector.js";
 import { type Author, type EventOf, parseEvent, type ReviewEvent } from "./events.js";
 import { inOrder, latest, Pass, scoreSlot } from "./pass.js";
-import { isSamePerson, personOf } from "./person.js";
 
 /** A first pass, and the second passes over it. */
 export interface Evaluation {
