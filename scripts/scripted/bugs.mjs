@@ -19,8 +19,6 @@ import {
 import { countPromptTokens } from "./engine.mjs";
 import { toolsOf } from "./model.mjs";
 
-export { inMessages, without };
-
 const isLong = (chat) => countPromptTokens(chat) > 20_000;
 
 export const BUGS = {

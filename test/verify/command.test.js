@@ -3,9 +3,10 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { without } from "../../scripts/scripted/bug-parts.mjs";
+import { BUGS } from "../../scripts/scripted/bugs.mjs";
 import { folder, jsonl, read, readJson, readJsonl, run } from "../support/index.js";
 import { refusal } from "../support/vendor.js";
-import { BUGS, without } from "./bugs.js";
 import { deployment } from "./support.js";
 
 const KEY = "sk-synthetic-0123456789";

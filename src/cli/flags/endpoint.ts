@@ -53,5 +53,5 @@ export function addEndpointFlags(command: Command, { onlyChat = false, tracesFla
 export function addContractFlags(command: Command): Command {
   return command
     .option("--only <features>", "send only the cases of these features", list)
-    .option("--context <tokens>", "contract: also try prompts up to this long", wholeNumber(1, 10_000_000));
+    .option("--context <tokens>", "contract: also test a window this large", wholeNumber(1, 10_000_000));
 }

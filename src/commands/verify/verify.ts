@@ -16,7 +16,7 @@ export interface VerifyOptions
     Pick<ScoreOptions, "baseline" | "require"> {
   /** The folder of traces; `traces` by default. */
   traces?: string;
-  /** Also tries prompts of up to this many tokens. */
+  /** Also tests context windows of up to this many tokens. */
   context?: number;
 }
 

@@ -1,1 +1,0 @@
-export { BUGS, inMessages, without } from "../../scripts/scripted/bugs.mjs";
