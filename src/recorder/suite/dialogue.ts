@@ -72,7 +72,7 @@ function fromLiveTurns(list: string, key: string): Dialogue {
   const [first, ...laterTurns] = (listIn(list, key) ?? []).map((text = "") => text);
   if (!first || laterTurns.includes(""))
     throw new InputError(
-      `"${key}" must list the user's turns, none of them empty. Write it as ["first", "second"]`,
+      `"${key}" must list the user's turns as valid JSON, with none of them empty. Write it as ["first", "second"]`,
     );
   return { messages: JSON.stringify([message("user", first)]), laterTurns };
 }
