@@ -66,7 +66,7 @@ function noteUnknownFields(cases: Case[], places: Map<string, string>, problems:
   }
 }
 
-function* layoutWarnings(question: Question, { labels }: Case): Generator<string> {
+function* layoutWarnings(question: Question, { labels, api }: Case): Generator<string> {
   const { row, layout, answers, laterAnswers } = question;
   for (const { role, taken, other } of layout.rivals)
     yield `"${taken}" is read as the ${role}, not "${other}". To change that, use ${howToName(role)}`;
@@ -76,7 +76,7 @@ function* layoutWarnings(question: Question, { labels }: Case): Generator<string
     const advice = layout.reference ? "" : `. If a column holds one, name it with ${howToName("reference")}`;
     yield `no reference answer, so the reply is recorded but not graded${advice}`;
   }
-  if (endsWithAnswer(row, layout))
+  if (!api && endsWithAnswer(row, layout))
     yield `the assistant's last message is sent too, because ${listKeys(requestFieldsOf(row))} makes the row a request. If that message is the right answer, move it to "reference". If it should be sent, add "continue": true`;
 }
 
