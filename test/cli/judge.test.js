@@ -234,7 +234,7 @@ describe("the prompt", () => {
       const prompt = await promptFor("Hi", "--rubric", rubric);
       expect(prompt).toMatch(/First <b>.*Second.*Third.*get_weather\(\{"city":"Oslo"\}\)/s);
       expect(prompt).not.toMatch(/official|private/);
-      expect(prompt.includes("The key")).toBe(rubric === "correctness");
+      expect(prompt.includes("The key")).toBe(["correctness", "mt-bench"].includes(rubric));
     },
   );
 
