@@ -51,7 +51,7 @@ test("check your server: a broken one fails and is written up, and passes once m
 
   delete bug.reply;
   expect((await shell(verify, options)).code).toBe(0);
-  expect(vendorsIn(options.cwd)).toMatchObject([{ name: "mine@2", verdict: "pass" }]);
+  expect(vendorsIn(options.cwd)).toMatchObject([{ superseded: true }, { name: "mine@2", verdict: "pass" }]);
 });
 
 test.each([

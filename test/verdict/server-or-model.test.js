@@ -6,7 +6,7 @@ import { score } from "../../src/index.js";
 import { seededRandom } from "../../src/scorer/stats/resample.js";
 import { folder, readJson, run } from "../support/index.js";
 import { judged, times } from "../support/scoring.js";
-import { call, completion, tool } from "../support/traces.js";
+import { call, completion, tool, trace } from "../support/traces.js";
 import { deployment, recorded } from "../verify/support.js";
 import { NO_TOKENS, parser, slipping, trimmed, verifiedWith } from "./scripted.js";
 
@@ -228,4 +228,44 @@ test("a model's misses fail where the baseline's model does not have them", asyn
   const { findings } = (await score(paths, { baseline: "official" })).report.suites[0].vendors[1];
   expect(ours.verdict).toBe("pass");
   expect(findings[0]).toMatchObject({ severity: "fail", subject: "feature_miss_rate", against: "baseline" });
+});
+
+test("follow-ups that the quota stops give no verdict, and the same call later sends only those", async () => {
+  const bug = { ...parser(trimmed), refuse: (chat) => chat.logprobs && { status: 402, body: "{}" } };
+  const first = await verifiedWith(bug, VALUES);
+  expect([first.verdict, first.recorded.stopped]).toEqual([
+    undefined,
+    expect.stringContaining("same command"),
+  ]);
+  delete bug.refuse;
+  const before = first.requests.length;
+  const { vendor } = await first.again();
+  expect([vendor.name, vendor.verdict, first.requests.length - before]).toEqual([
+    "acme",
+    "fail",
+    vendor.follow_ups,
+  ]);
+});
+
+test("a server that fails whenever it is asked for log-probabilities still gets its verdict", async () => {
+  const bug = { ...parser(trimmed), refuse: (chat) => chat.logprobs && { status: 500, body: "{}" } };
+  expect((await verifiedWith(bug, VALUES)).problems).toMatchObject([
+    { fault: "args_value_changed", caused_by: "server" },
+  ]);
+});
+
+test("a bug report leaves out a large image, and show says that the turn has one", async () => {
+  const url = `data:image/png;base64,${"QUJD".repeat(500_000)}`;
+  const messages = [
+    {
+      role: "user",
+      content: [
+        { type: "text", text: "What is it?" },
+        { type: "image_url", image_url: { url } },
+      ],
+    },
+  ];
+  const cwd = folder({ "t.jsonl": [trace({ request: { messages }, body: completion("") })] });
+  expect((await bugReport([cwd], {})).length).toBeLessThan(4000);
+  expect((await run(["show", cwd, "--case", "1"])).stdout).toContain("user: [image] What is it?");
 });

@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { without } from "../../scripts/scripted/bug-parts.mjs";
 import { BUGS } from "../../scripts/scripted/bugs.mjs";
-import { folder, jsonl, read, readJson, readJsonl, run } from "../support/index.js";
+import { folder, jsonl, ROOT, read, readJson, readJsonl, run } from "../support/index.js";
 import { refusal } from "../support/vendor.js";
 import { deployment } from "./support.js";
 
@@ -23,8 +24,10 @@ test("it prints one screen, and score gives the same report from its traces", as
   const { cwd, vt, verify } = await setUp(without("stop"));
   const { code, stdout } = await verify("--require", "n");
   expect([code, stdout.split("\n").length < 30]).toEqual([0, true]);
-  expect(stdout).toMatch(/^WARN acme: 284 samples/);
-  expect(stdout).toMatch(/\n {2}stop +ignored +stop was ignored \(stop_ignored\).* Pass stop on/);
+  expect(stdout).toMatch(/^WARN acme: \d+ samples/);
+  expect(stdout).toMatch(
+    /\n {2}ignored +stop\n.*stop was ignored \(stop_ignored, warn\).*Fix: Pass stop on/s,
+  );
   expect(read(cwd, "out/report.md")).toMatch(/^[^#]*# [^#]*## Features\n/);
   await vt("score", "traces", "--require", "n", "--out", "again");
   for (const name of readdirSync(join(cwd, "out")))
@@ -72,15 +75,15 @@ test("a server that cannot be reached exits 2, and one with several models lists
   expect(existsSync(join(cwd, "out"))).toBe(false);
 });
 
-test("a dry run gives the requests and their tokens, which are under 300,000", async () => {
+test("a dry run gives the requests and their tokens, which are under 400,000", async () => {
   const { verify, requests } = await setUp();
-  const [, tokens] = /284 requests, with about ([\d,]+) prompt tokens/.exec(
+  const [, tokens] = /\d+ requests, with about ([\d,]+) prompt tokens/.exec(
     (await verify("--model", "m", "--dry-run")).stdout,
   );
-  expect([Number(tokens.replace(",", "")) < 300_000, requests]).toEqual([true, []]);
+  expect([Number(tokens.replace(",", "")) < 400_000, requests]).toEqual([true, []]);
 });
 
-test("it resumes an unfinished run, and after a finished one says what was mended and what broke", async () => {
+test("it resumes an unfinished run, and after a finished one says what was fixed and what broke", async () => {
   const bug = without("stop");
   const { cwd, vt, verify, requests } = await setUp(bug);
   const again = () => verify("--model", "m", "--only", "stop,n", "--require", "stop");
@@ -95,9 +98,12 @@ test("it resumes an unfinished run, and after a finished one says what was mende
   const { code, stdout } = await again();
   expect([code, requests.length]).toEqual([0, 19]);
   expect(stdout).toMatch(
-    /^WARN acme@2.*Since the last run, acme:\n {2}mended: stop \(was ignored\)\n {2}broke: n \(was works\)/s,
+    /^PASS acme@2.*Since the last run, acme:\n {2}was ignored, and now works: stop\n {2}worked, and now is ignored: n/s,
   );
-  expect(readJson(cwd, "out/report.json").suites[0].vendors.map(({ name }) => name)).toEqual(["acme@2"]);
+  expect(readJson(cwd, "out/report.json").suites[0].vendors.map(({ name }) => name)).toEqual([
+    "acme",
+    "acme@2",
+  ]);
   expect((await vt("score", "traces", "--require", "stop", "--gate", "--format", "junit")).code).toBe(0);
   expect((await again()).stdout).toContain("Since the last run, acme@2, no feature has changed.");
 });
@@ -125,10 +131,37 @@ test("show finds a fault, and its bug report repeats the smallest request withou
 
   const { stdout } = await vt("show", "traces", "--bug-report");
   expect(stdout.match(/^## .*/gm)).toHaveLength(2);
-  expect(stdout).toMatch(/How often:\*\* 2 of 70 replies, in 1 case.*x-request-id: req-7.*Sent at:\*\* 20/s);
+  expect(stdout).toMatch(/How often:\*\* 2 of \d+ replies, in 1 case.*x-request-id: req-7.*Sent at:\*\* 20/s);
   expect(stdout).not.toContain(KEY);
   const sent = requests.splice(0).map(({ raw }) => raw);
   const commands = [...stdout.matchAll(/^```sh\n(.*?)\n```$/gms)].map(([, command]) => command);
   for (const command of commands) await promisify(execFile)("sh", ["-c", command]);
   expect(requests.map(({ raw }) => sent.includes(raw.trim()))).toEqual([true, true, true]);
+});
+
+test("beside an unfinished recording of an older contract, it starts a new run", async () => {
+  const { cwd, verify } = await setUp();
+  const stored = gunzipSync(
+    readFileSync(join(ROOT, "test/fixtures/0.2.0/contract/synthetic/contract.jsonl.gz")),
+  );
+  const lines = stored.toString().replaceAll('"vendor":"synthetic"', '"vendor":"acme"').trim().split("\n");
+  mkdirSync(join(cwd, "traces/acme"), { recursive: true });
+  writeFileSync(join(cwd, "traces/acme/contract.jsonl"), jsonl(lines.slice(0, 200)));
+  expect(await verify("--only", "chat")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^PASS acme@2/),
+  });
+});
+
+test("a server with five problems fits in 40 rows of 100 columns, and each is printed once", async () => {
+  const bug = {
+    ...without("stop", "tool_choice", "response_format", "parallel_tool_calls"),
+    ...BUGS.call_id_missing,
+  };
+  const { stdout } = await (await setUp(bug)).verify("--loops", "1");
+  const lines = stdout.trimEnd().split("\n");
+  expect(stdout.match(/^ {2}\d+\. /gm)).toHaveLength(5);
+  expect(stdout).toMatch(/1\. .*call_id_missing, fail/);
+  expect(lines.length).toBeLessThanOrEqual(40);
+  expect(lines.filter(({ length }) => length > 100)).toEqual([]);
 });

@@ -34,7 +34,7 @@ export function addGateFlags(command: Command): Command {
 }
 
 export const requireOption = () =>
-  new Option("--require <features>", "optional features that must work too").argParser(list);
+  new Option("--require <features>", "features that must work, besides the core ones").argParser(list);
 
 export function addScore(program: Command): void {
   const command = program

@@ -7,6 +7,7 @@ import { readAgain } from "../../formats/import/read.js";
 import type { ApiName } from "../../formats/trace/format.js";
 import { recordingFiles } from "../../formats/trace/paths.js";
 import { Inexpressible } from "../../formats/wire/translate.js";
+import { RESUME } from "../../recorder/record/breaker.js";
 import type { Recorded } from "../../recorder/record/options.js";
 import {
   openRecording,
@@ -35,21 +36,24 @@ export async function recordWithFollowUps(suite: Suite, options: SuiteOptions): 
 
   const { endpoint, workload } = await openRecording(suite, options);
   const tried = new Set<string>();
-  let stopped: string | undefined;
-  while (!stopped) {
+  for (let round: Recorded | undefined; ; ) {
     const { recordings } = await openTraces(recordingFiles(workload.path), { metrics: [] });
     const due = await Promise.all(
       recordings.flatMap(findDueFollowUps).map((each) => caseFor(each, suite, options)),
     );
-    // A request that met the account's limits is due again, and is left for the next call.
-    const cases = due.flatMap((each) => (each && !tried.has(each.labels.id) ? each : []));
+    const cases = due.filter((each) => each !== undefined);
+    // A request that the account's limits stopped is due again. No verdict is given without its answer.
+    if (cases.some(({ labels }) => tried.has(labels.id)))
+      return {
+        ...recorded,
+        stopped: round?.stopped ?? `some follow-up requests got no answer. To finish, ${RESUME}.`,
+      };
     if (cases.length === 0) break;
     for (const { labels } of cases) tried.add(labels.id);
-    ({ stopped } = await recordWorkload({ ...workload, cases }, endpoint, { ...options, ...QUIET }));
+    round = await recordWorkload({ ...workload, cases }, endpoint, { ...options, ...QUIET });
   }
-  const note =
-    tried.size > 0 ? `sent ${count(tried.size, "follow-up request")} to explain the misses.` : undefined;
-  return { ...recorded, stopped, note };
+  const note = `sent ${count(tried.size, "follow-up request")} to explain the misses.`;
+  return { ...recorded, note: tried.size > 0 ? note : recorded.note };
 }
 
 /** The recording itself has given its warnings already, and its answers must stay. */

@@ -20,7 +20,7 @@ export function recordingFindings(recording: Recording): Finding[] {
   const planned = countPlanned(recording) ?? 0;
   const unjudged = samples.filter(({ facts }) => facts.faults.includes(NOT_JUDGED.id));
   const [limited = [], cutOff = []] = ["account", "outage"].map((blame) =>
-    samples.filter(({ facts }) => facts.blame === blame),
+    [...samples, ...recording.followUps].filter(({ facts }) => facts.blame === blame),
   );
   const statuses = unique(limited.map(({ facts }) => facts.status)).sort();
   const limit = `the account's key or limits stopped ${count(limited.length, "request")} (HTTP ${statuses.join(", ")})`;

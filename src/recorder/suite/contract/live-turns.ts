@@ -50,7 +50,13 @@ function agentLoop(id: string, word: string, stream: boolean): Case {
       prompt_tokens: { above: `${id}#${rounds.length + 1}`, by: LONG_RESULT_LINES },
     }),
   };
-  const question: Step = { user: `Use no tool. ${ASK_FOR_CODE_WORD}`, labels: expecting({ contains: word }) };
+  // A server that drops the oldest turns loses the long result here. The bound is low, because a template may
+  // rightly drop the earlier reasoning at a new user turn.
+  const stillHoldsResult = { above: `${id}#4`, by: LONG_RESULT_LINES / 2 };
+  const question: Step = {
+    user: `Use no tool. ${ASK_FOR_CODE_WORD}`,
+    labels: expecting({ contains: word, prompt_tokens: stillHoldsResult }),
+  };
 
   const parameters = { type: "object", properties: { path: { type: "string" } }, required: ["path"] };
   const tools = Object.entries(TOOLS).map(([name, description]) => ({

@@ -1,4 +1,4 @@
-/** Reads a call in the model's own tokens, which show it as it was before the server's parser. */
+/** Reads the model's own tokens, which show its reply as it was before the server's parser. */
 
 import { asObject, type Json } from "../../../base/json.js";
 import { jsonTokens } from "../../../base/json-tokens.js";
@@ -10,7 +10,7 @@ import type { Exchange } from "../check.js";
 import { argumentsOf, unmatchedCalls } from "./match.js";
 
 export interface Written {
-  /** `dictated` proves that the server changed or lost the call. `other` shows that the model got it wrong. */
+  /** `dictated` proves that the server changed or lost a call or a text. `other` shows that the model got a call wrong. */
   values: "dictated" | "other";
   text: string;
 }
@@ -18,9 +18,19 @@ export interface Written {
 /** Gives nothing where the reply has no tokens, or they hold neither the dictated call nor the one that came. */
 export function readWrittenCalls({ case: labels, reply }: Exchange): Written | undefined {
   const tokens = writtenTextOf(reply);
-  const { missing, extra } = unmatchedCalls(expectationOf(labels)?.calls ?? [], reply.calls);
-  if (tokens === undefined || missing.length === 0) return undefined;
-  const output = withoutProse(tokens, reply);
+  if (tokens === undefined) return undefined;
+  const { calls = [], contains = [] } = expectationOf(labels) ?? {};
+  const { missing, extra } = unmatchedCalls(calls, reply.calls);
+  const said = withoutReasoning(tokens, reply);
+  const swallowed = [contains]
+    .flat()
+    .find((text) => said.includes(text) && !(reply.answer + reply.reasoning).includes(text));
+  if (swallowed && reply.calls.length === 0)
+    return { values: "dictated", text: around(said, said.indexOf(swallowed), 160) };
+  if (missing.length === 0) return undefined;
+
+  // A model may also quote the right value in its answer, and then write another in the call.
+  const output = said.replace(reply.answer, "");
   const holds = (name: string, args: Json | undefined) =>
     output.includes(name) &&
     Object.entries(asObject(args)).every(([key, value]) => holdsArgument(output, key, value));
@@ -33,11 +43,10 @@ export function readWrittenCalls({ case: labels, reply }: Exchange): Written | u
   return isAsWritten && output.includes(name) ? { values: "other", text: shown(name) } : undefined;
 }
 
-/** A model may quote the right value in its reasoning or its answer, and then write another in the call. */
-function withoutProse(tokens: string, { reasoning, answer }: Reply): string {
+/** The reasoning may quote the right value, and proves nothing about what the model wrote after it. */
+function withoutReasoning(tokens: string, { reasoning }: Reply): string {
   const closer = THINK_CLOSER.exec(tokens);
-  const afterReasoning = closer ? tokens.slice(closer.index) : tokens.replace(reasoning.trim(), "");
-  return afterReasoning.replace(answer, "");
+  return closer ? tokens.slice(closer.index) : tokens.replace(reasoning.trim(), "");
 }
 
 /** The value must stand whole under its key: as JSON, or between XML-style tags. */

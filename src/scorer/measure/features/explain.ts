@@ -42,8 +42,10 @@ function explain(miss: Try, tries: CaseTries, cases: Cases, proofs: Try[], seen:
   if (proof) return { result: "server", why: `the model's tokens in ${proof.sample.case} prove this change` };
   if (withResult(all, "right").length > 0) return { result: "slip", why: "another try was right" };
 
-  // The control of a form explains only a refusal, since the form may also make the task harder for the model.
-  const hasControl = !seen.includes(tries.id) && !miss.sample.facts.inquiry?.differs_by;
+  // A control counts only after the case was asked again. That of a form explains only a refusal, since the
+  // form may also make the task harder for the model.
+  const hasControl =
+    tries.followUps.length > 0 && !seen.includes(tries.id) && !miss.sample.facts.inquiry?.differs_by;
   const control = hasControl ? cases.get(tries.control ?? "") : undefined;
   const { right, missed } = countControl(control);
   if (!control || right + missed === 0) return { result: "unclear" };
