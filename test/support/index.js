@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { isInstalled } from "../../scripts/servers/installed.mjs";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
@@ -25,6 +26,7 @@ export const lacks = {
   chromium: lacking(CHROMIUM),
   firefox: lacking(FIREFOX),
   llama: lacking(LLAMA_SERVER && existsSync(shared())),
+  server: (name) => lacking(isInstalled(name)),
   registry: lacking(false),
 };
 

@@ -1,0 +1,36 @@
+/** `npm run servers`: verifies the real servers, and prints the table of docs/servers.md. */
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Argument, Command } from "commander";
+import { DEPLOYMENTS } from "./deployments.mjs";
+import { isInstalled } from "./installed.mjs";
+import { runIsolated } from "./isolate.mjs";
+import { ROOT } from "./programs.mjs";
+import { listProblems, readResults, tableRows } from "./results.mjs";
+
+const all = Object.keys(DEPLOYMENTS);
+const program = new Command("npm run servers --")
+  .description("Runs verify against real servers, and writes the traces and reports to out/servers.")
+  .addArgument(new Argument("[deployments...]", "which ones (default: all)").choices(all))
+  .option("--only <features>", "send only the cases of these features")
+  .parse();
+const names = program.args.length > 0 ? program.args : all;
+const { only } = program.opts();
+
+const missing = names.find((name) => !isInstalled(DEPLOYMENTS[name].server));
+if (missing)
+  program.error(`error: ${DEPLOYMENTS[missing].title} is not installed. Run scripts/servers/install.`);
+
+console.log(
+  "| Server | API | Verdict | Faults, with the features that have them |\n| --- | --- | --- | --- |",
+);
+for (const name of names) {
+  const cwd = join(ROOT, "out/servers", name);
+  rmSync(cwd, { recursive: true, force: true });
+  await runIsolated("verify-deployment.mjs", [name, ...(only ? ["--only", only] : [])], { cwd }).catch(
+    ({ message }) => program.error(`error: ${message}`),
+  );
+  const results = readResults(cwd);
+  writeFileSync(join(cwd, "problems.txt"), listProblems(results));
+  console.log(tableRows(name, results).join("\n"));
+}
