@@ -49,7 +49,7 @@ describe("the default cap of Messages", () => {
   test("a prompt that no cap makes fit stays refused, and lowers no other cap", async () => {
     const { send, requests } = await setUp(window(16_384), [asking(20_000), asking(20_001)]);
     await send({ api, concurrency: 1 });
-    expect(caps(requests).slice(5, 7)).toEqual([256, 8192]);
+    expect(caps(requests).slice(6, 8)).toEqual([128, 8192]);
     expect(await send({ api })).toMatchObject({ kept: 2, sent: 0 });
   });
 

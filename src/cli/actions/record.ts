@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { openSuite } from "../../commands/catalog/open-suite.js";
 import { readProviders } from "../../commands/job/providers.js";
 import { recordSuite, type SuiteOptions } from "../../recorder/record/record.js";
@@ -6,6 +7,9 @@ import { COLUMNS } from "../../recorder/suite/options.js";
 import { caution, warn } from "../terminal.js";
 import { addressIn, credentialsIn, type SendFlags } from "./send-flags.js";
 import { sendInLanes } from "./sending.js";
+
+// Each request of a large capture is garbage once it is sent, and V8 would otherwise collect that late.
+setFlagsFromString("--heap-growing-percent=50");
 
 interface Flags
   extends SendFlags,

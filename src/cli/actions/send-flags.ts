@@ -23,7 +23,7 @@ export function credentialsIn({ apiKey, apiKeyEnv, extraHeaders = [] }: SendFlag
   apiKey?: string;
   extraHeaders: Record<string, string>;
 } {
-  // The name is not quoted: it is a common slip to put the key itself there.
+  // The name is not quoted: it is a common mistake to put the key itself there.
   if (apiKeyEnv && !apiKey && !process.env[apiKeyEnv]) {
     throw new InputError(
       "The variable that --api-key-env names is not set. Give its name, without $, and export it.",

@@ -70,6 +70,6 @@ function printOutcome(recorded: Recorded, tell: typeof print): void {
   if (stopped) warn(`${path}: the recording did not finish: ${stopped}`);
   else if (unanswered > 0)
     warn(
-      `${path}: ${count(unanswered, "sample")} got no final answer. Run it again to send them once more, or score them as errors.`,
+      `${path}: ${count(unanswered, "sample")} got no final answer. Run the same command again to send only those, or score the recording as it is.`,
     );
 }

@@ -37,7 +37,7 @@ export function addEndpointFlags(command: Command, { onlyChat = false, tracesFla
     command
       .option("--url <url>", "custom: the whole address")
       .option("--body-template <file>", "custom: the body, with {{message}}, {{messages}} and {{model}}")
-      .option("--answer-path <jsonpath>", "custom: where the answer stands in a response");
+      .option("--answer-path <jsonpath>", "custom: where the answer is in a response");
   }
   return command
     .optionsGroup("Sending:")

@@ -33,7 +33,10 @@ export function addRecord(program: Command): void {
     .option("--sheet <name>", "a workbook's sheet")
     .option("--no-header", "a table's first row is data, and its columns are named 1, 2, …")
     .option("--split <name>", "a folder's split, such as test")
-    .option("--prompt-template <file>", "words each row, as in 'Q: {{question}}'; a file, or the text itself")
+    .option(
+      "--prompt-template <file>",
+      "the wording of each row, as in 'Q: {{question}}'; a file, or the text itself",
+    )
     .option("--examples <path>", "a dataset of few-shot examples")
     .option("--shots <n>", "examples before each question (default: up to 5)", wholeNumber(0));
   for (const name of COLUMNS) command.option(`--${name}-column <name>`, `the column with the ${name}`);

@@ -81,7 +81,9 @@ function write(file: number, data: string | Buffer, path: string): void {
   } catch (error) {
     if (sizeOf(file) > size) ftruncateSync(file, size);
     const cause = codeOf(error) === "ENOSPC" ? "the disk is full" : messageOf(error);
-    throw new InputError(`${path}: cannot write, ${cause}. What it holds is safe; make room and go on.`);
+    throw new InputError(
+      `${path}: cannot write, ${cause}. What it holds is safe. Free some space, and run the command again.`,
+    );
   }
 }
 

@@ -6,7 +6,7 @@ import { explainError, schemaErrors } from "../../base/schemas.js";
 import type { Labels, Timing, Trace } from "./format.js";
 import { TRACE_VERSION } from "./format.js";
 
-/** Holds a line against the trace schema, and throws an `InputError` at the first field that is wrong. */
+/** Checks a line against the trace schema, and throws an `InputError` at the first field that is wrong. */
 export function parseTrace(line: JsonObject, lineText: () => string): Trace {
   if ((asNumber(line.trace) ?? 0) > TRACE_VERSION) {
     throw new InputError(`trace format ${line.trace} is newer than this program reads. Upgrade vendortrace`);
@@ -63,7 +63,7 @@ export function parseTrace(line: JsonObject, lineText: () => string): Trace {
   };
 }
 
-/** The labels of a suite's row, which must be such as a trace can hold. */
+/** Checks the labels of a suite's row against the trace schema, as they will be written into traces. */
 export function parseLabels(labels: JsonObject): Labels {
   const wrong = schemaErrors("trace", { case: withoutNulls(labels) }).find(
     ({ instancePath }) => instancePath,
@@ -72,7 +72,7 @@ export function parseLabels(labels: JsonObject): Labels {
   return toLabels(labels);
 }
 
-/** Where a wrong value is dropped and the line kept. */
+/** A wrong value in one of these fields changes no verdict, so it is dropped and the line is kept. */
 const CHANGES_NO_VERDICT =
   /^\/(timing|concurrency|started_at|redacted|error\/|case\/messages|re\w+\/(headers|url|body_base64))/;
 

@@ -10,8 +10,9 @@ const HOST = digest(hostname()).slice(0, 8);
 const held = new Set<string>();
 
 /**
- * Makes this recorder the only writer of a file, and returns the way to let go. Each recorder lays a claim
- * of its own and then looks for others, so two can never both find none, and a killed one's claim is void at once.
+ * Makes this recorder the only writer of a file, and returns the function that releases it. Each recorder
+ * writes its own claim and then looks for others, so two can never both find none. A claim names its process,
+ * so that of a killed recorder is ignored.
  */
 export async function lock(path: string): Promise<() => void> {
   const folder = dirname(resolve(path));

@@ -45,7 +45,7 @@ export async function* earlierTraces(path: string, vendor: string, suite: string
   }
 }
 
-/** `compare` holds each final answer against today's suite, and may overrule what the trace says of itself. */
+/** `compare` checks each final answer against today's suite, and may overrule what the trace says of itself. */
 export async function readEarlier(
   path: string,
   vendor: string,

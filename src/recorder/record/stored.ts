@@ -1,4 +1,4 @@
-/** Holds what a file already has against the requests that would be sent today. */
+/** Compares what a file already holds with the requests that would be sent today. */
 
 import { canonical } from "../../base/json.js";
 import { count, digest } from "../../base/text.js";

@@ -7,7 +7,7 @@ import { sendBackBlocks } from "./send-back.js";
 import { messagesToChat } from "./to-chat.js";
 
 /** Messages needs a cap. The first leaves a thinking model room, and the others fit a small context window. */
-const CAPS = [8192, 4096, 2048, 1024, 512, 256];
+const CAPS = [8192, 4096, 2048, 1024, 512, 256, 128];
 
 /** Anthropic's Messages API. */
 export const anthropic: Api = {
