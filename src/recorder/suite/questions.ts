@@ -9,8 +9,8 @@ import { type Columns, keysIn, type Layout, LETTERS, layoutOf, requireColumns } 
 import { type Dialogue, dialogueOf, withoutThinking } from "./dialogue.js";
 import { endsWithAnswer, requestFieldsOf } from "./fine-tuning.js";
 import type { DatasetOptions } from "./options.js";
+import { ownFormLayout } from "./own-form.js";
 import type { DataFile } from "./read-file.js";
-import { ownFormLayout } from "./request.js";
 import type { Row, SuiteProblems } from "./row.js";
 import { UNCALCULATED } from "./table.js";
 import { listIn, textIn, unwrapped } from "./values.js";

@@ -4,11 +4,10 @@ import { InputError } from "../../base/errors.js";
 import { listText, type Members, objectText } from "../../base/json-text.js";
 import { clip } from "../../base/text.js";
 import { expectationOf } from "../../formats/labels/expectation.js";
-import { API_NAMES, type ApiName } from "../../formats/trace/format.js";
-import { APIS } from "../../formats/wire/apis.js";
 import type { Case } from "./case.js";
 import { keysIn, type Layout } from "./columns.js";
 import { FEATURE_LABELS, LABELS, takeLabels } from "./labels.js";
+import { apiNamedBy } from "./own-form.js";
 import type { Question } from "./questions.js";
 import type { Row } from "./row.js";
 import { takeSteps } from "./steps.js";
@@ -49,19 +48,6 @@ export function requestOf(question: Question, conversationOf: (question: Questio
     steps,
     body: objectText(fields.set("messages", listText(conversationOf(question).map(objectText)))),
   };
-}
-
-/** The chat API in whose own form a row is written. A dataset may use a column `api` for something else. */
-function apiNamedBy({ fields }: Row): ApiName | undefined {
-  const api = API_NAMES.find((name) => APIS[name].turnsKey && fields.get("api") === JSON.stringify(name));
-  return api && fields.has(APIS[api].turnsKey ?? "") ? api : undefined;
-}
-
-/** The layout of a row in an API's own form, where keys such as `system` and `input` belong to the request. */
-export function ownFormLayout(row: Row): Layout | undefined {
-  const api = apiNamedBy(row);
-  const [id, subset] = ["id", "subset"].map((key) => (row.fields.has(key) ? key : undefined));
-  return api && { messages: APIS[api].turnsKey, id, subset, lettered: [], rivals: [] };
 }
 
 /** The columns that go on as they are: as labels, or as fields of the request. */
