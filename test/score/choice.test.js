@@ -58,9 +58,10 @@ describe("output distance", () => {
 
   test.each([
     [{}, {}, "same", "logprobs", "pass"],
-    [{}, { shift: 0.05 }, "differs", "logprobs", "warn"],
+    [{}, { shift: 0.2 }, "differs", "logprobs", "warn"],
     [{}, { shift: 0.003 }, "same", "logprobs", "pass"],
-    [{ field: "reasoning" }, { field: "reasoning", shift: 0.05 }, "differs", "logprobs", "warn"],
+    [{}, { shift: 0.1 }, "same", "logprobs", "pass"],
+    [{ field: "reasoning" }, { field: "reasoning", shift: 0.2 }, "differs", "logprobs", "warn"],
     [{}, { logprobs: "ignored" }, "same", "answers", "pass"],
     [{}, { logprobs: "refused" }, "same", "answers", "pass"],
     [{}, { logprobs: "refused", first: "z" }, "differs", "answers", "warn"],
@@ -82,7 +83,7 @@ describe("output distance", () => {
 
   test("a nightly fingerprint warns when the outputs change", async () => {
     const out = folder();
-    for (const [i, shift] of [0, 0, 0.05].entries()) {
+    for (const [i, shift] of [0, 0, 0.2].entries()) {
       const { baseUrl } = await vendor(model({ shift }));
       await record("fingerprint", { baseUrl, model: "m", vendor: "acme", run: `n${i}`, out, loops: 2 });
     }

@@ -14,8 +14,8 @@ import { AGAINST } from "../metric-findings.js";
 
 export const OUTPUT_DISTANCE = "output_distance";
 
-/** Below these, a deployment differs from itself from day to day. */
-const MARGINS = { logprobs: 0.01, answers: 0.1 };
+/** Smaller distances also occur with the same weights, when the batching or a kernel differs. */
+const MARGINS = { logprobs: 0.15, answers: 0.1 };
 
 const CERTAIN = -0.001;
 /** A quarter of the suite goes without log-probabilities, and must be enough where those are refused. */
