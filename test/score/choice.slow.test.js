@@ -5,7 +5,7 @@ import { engine } from "../support/engine.js";
 import { folder, LLAMA_SERVER, lacks, shared } from "../support/index.js";
 import { compared } from "./fingerprint.js";
 
-test.skipIf(lacks.llama)("on llama-server a second run is the same, and Q4_0 is further off", async () => {
+test.skipIf(lacks.llama)("on llama-server a second run is the same, and Q4_0 differs", async () => {
   const quantised = join(folder(), "q4.gguf");
   execFileSync(
     join(dirname(LLAMA_SERVER), "llama-quantize"),
@@ -17,8 +17,5 @@ test.skipIf(lacks.llama)("on llama-server a second run is the same, and Q4_0 is 
   const [again, other] = [vendors.again, vendors.quantised].map(
     ({ comparison }) => comparison.metrics.output_distance,
   );
-  expect([again.status, again.delta < 0.01]).toEqual(["same", true]);
-  // Random weights rate all tokens much alike, so their copy stays under the bound. test/real-model has one above it.
-  expect(other.delta).toBeGreaterThan(0.01);
-  expect(other.p).toBeLessThan(0.05);
+  expect([again.status, other.status]).toEqual(["same", "differs"]);
 });

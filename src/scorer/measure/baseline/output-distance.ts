@@ -1,3 +1,4 @@
+import { mean } from "../../../base/collections.js";
 import { distanceText } from "../../../base/format.js";
 import { rounded } from "../../metrics/measure.js";
 import type { Difference } from "../../metrics/result.js";
@@ -14,8 +15,20 @@ import { AGAINST } from "../metric-findings.js";
 
 export const OUTPUT_DISTANCE = "output_distance";
 
-/** Smaller distances also occur with the same weights, when the batching or a kernel differs. */
-const MARGINS = { logprobs: 0.15, answers: 0.1 };
+/** Answers differ by up to this much from day to day. */
+const ANSWER_MARGIN = 0.1;
+
+/**
+ * Another batch size or kernel moves the log-probabilities of the same weights too. It moves them less in a
+ * model that rates its top tokens nearly alike, so the margin follows their spread.
+ */
+function logprobMargin(cases: Sides<Map<string, number>>[]): number {
+  const spreads = cases.map(({ theirs: [top] }) => {
+    const logprobs = [...(top?.values() ?? [])];
+    return mean(logprobs.map((each) => Math.abs(each - mean(logprobs))));
+  });
+  return Math.min(0.15, Math.max(0.01, mean(spreads) / 4));
+}
 
 const CERTAIN = -0.001;
 /** A quarter of the suite goes without log-probabilities, and must be enough where those are refused. */
@@ -58,14 +71,15 @@ export function outputDistance(all: Pair[]): Difference | string | undefined {
   if (cases.every(({ ours, theirs }) => ours.length + theirs.length === 2))
     return "one loop a side cannot tell a difference from chance. Record five";
   return useLogprobs
-    ? tested("logprobs", comparable, logprobGap)
-    : tested("answers", answers, totalVariation);
+    ? tested("logprobs", comparable, logprobGap, logprobMargin(comparable))
+    : tested("answers", answers, totalVariation, ANSWER_MARGIN);
 }
 
 function tested<T>(
-  method: keyof typeof MARGINS,
+  method: "logprobs" | "answers",
   cases: Sides<T>[],
   distance: (sides: Sides<T>) => number,
+  margin: number,
 ): Difference {
   const measure = (some: Sides<T>[]) => {
     const { observed, byChance, p } = distanceTest(some, distance);
@@ -80,7 +94,7 @@ function tested<T>(
   return {
     delta,
     p,
-    status: p < ALPHA && delta > MARGINS[method] ? "differs" : "same",
+    status: p < ALPHA && delta > margin ? "differs" : "same",
     method,
     cases: cases.length,
     noise_floor: Number.isFinite(floor) ? floor : undefined,

@@ -40,6 +40,7 @@ export function featureFindings(features: Features, context: Context): Finding[]
 function findingsOf(name: string, feature: Feature, { required, baseline }: Context): Finding[] {
   const { status, cases, missesInOtherForms, why } = feature;
   const found: Finding[] = [];
+  const opening = `the feature ${name} ${status === "works" ? "works, but" : `is ${status}:`}`;
   const report = (situation: FeatureSituation, some: CaseResult[], what: string) => {
     const samples = loopsIn(some).map(({ sample }) => sample);
     const causesOf = situation.includes("refused") ? refusalsOf : missCausesOf;
@@ -54,7 +55,7 @@ function findingsOf(name: string, feature: Feature, { required, baseline }: Cont
       subject: name,
       situation,
       tier: required.includes(name) ? "required" : kindOf(name).tier,
-      text: `the feature ${name} ${status === "works" ? "works, but" : `is ${status}:`} ${note}`,
+      text: `${found[0] ? `in the feature ${name}, also` : opening} ${note}`,
       note,
       misses,
       sharedCauses: findSharedCauses(misses, pairs, causesOf),
