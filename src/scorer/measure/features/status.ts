@@ -80,7 +80,10 @@ function hasManySlips(cases: CaseResult[]): boolean {
     tries.length > 0 && wilson(withResult(tries, "slip").length, tries.length).low > bound;
   return (
     isAbove(SLIPS_OF_FEATURE, judgedTries(loopsIn(cases))) ||
-    cases.some(({ loops }) => isAbove(SLIPS_OF_CASE, judgedTries(loops)))
+    // The repeat that was right counts too, or a single slip in a single loop would be too many.
+    cases.some(({ loops, followUps }) =>
+      isAbove(SLIPS_OF_CASE, [...judgedTries(loops), ...withResult(followUps, "right")]),
+    )
   );
 }
 
