@@ -20,12 +20,15 @@ export function blameFailedRequests(recording: Recording, baseline?: Recording):
   const failed = [...samples, ...followUps].filter((sample) => isError(sample) || sample.earlier);
   if (failed.length === 0) return;
   const inOutage = plan ? findOutages(recording) : new Set<Sample>();
+  const lastAttempts = new Set(failed);
   const accepted = new Set(baseline?.samples.filter(isOk).map((sample) => sample.case));
   const isCaptured = (sample: Sample) => suite === CAPTURE || (!plan && !isImported(sample));
 
   for (const attempt of failed.flatMap((sample) => [...(sample.earlier ?? []), sample]).filter(isError)) {
     const { status, faults, feature } = attempt.facts;
     const isPlainRefusal = (isRefusal(status) || status === 404) && faults[0] === "request_failed";
+    // The recorder never retries an error inside a 200. Only --redo replaces it, as after a wrong key was fixed.
+    if (plan && faults.includes("error_in_200") && !lastAttempts.has(attempt)) continue;
     if (isAccountError(status)) setBlame(attempt, "account");
     else if (inOutage.has(attempt)) setBlame(attempt, "outage");
     else if (isTemporary(attempt)) setBlame(attempt, "server");
