@@ -16,7 +16,7 @@ export interface Written {
 }
 
 /** Gives nothing where the reply has no tokens, or they hold neither the dictated call nor the one that came. */
-export function readWrittenCalls({ case: labels, reply }: Exchange): Written | undefined {
+export function readWrittenCalls({ case: labels, prompt, reply }: Exchange): Written | undefined {
   const tokens = writtenTextOf(reply);
   if (tokens === undefined) return undefined;
   const { calls = [], contains = [] } = expectationOf(labels) ?? {};
@@ -25,7 +25,9 @@ export function readWrittenCalls({ case: labels, reply }: Exchange): Written | u
   const swallowed = [contains]
     .flat()
     .find((text) => said.includes(text) && !(reply.answer + reply.reasoning).includes(text));
-  if (swallowed && reply.calls.length === 0)
+  const tools = [...prompt.tools.keys()];
+  // Text inside a call that the model wrote badly was never an answer.
+  if (swallowed && reply.calls.length === 0 && !tools.some((tool) => said.includes(tool)))
     return { values: "dictated", text: around(said, said.indexOf(swallowed), 160) };
   if (missing.length === 0) return undefined;
 
@@ -36,7 +38,9 @@ export function readWrittenCalls({ case: labels, reply }: Exchange): Written | u
     Object.entries(asObject(args)).every(([key, value]) => holdsArgument(output, key, value));
   const shown = (name = "") => around(output, output.indexOf(name), 160);
 
-  const lost = missing.find((call) => holds(call.name, call.arguments));
+  const lost = missing.find(
+    (call) => holds(call.name, call.arguments) && !repeatsKey(output, tools, call.arguments),
+  );
   if (lost) return { values: "dictated", text: shown(lost.name) };
   const isAsWritten = reply.calls.length > 0 && extra.every((call) => holds(call.name, argumentsOf(call)));
   const name = (extra[0] ?? reply.calls[0])?.name ?? "";
@@ -47,6 +51,15 @@ export function readWrittenCalls({ case: labels, reply }: Exchange): Written | u
 function withoutReasoning(tokens: string, { reasoning }: Reply): string {
   const closer = THINK_CLOSER.exec(tokens);
   return closer ? tokens.slice(closer.index) : tokens.replace(reasoning.trim(), "");
+}
+
+/** A model may give one key several values in one call. A parser is right to keep only one of them. */
+function repeatsKey(output: string, tools: string[], args: Json | undefined): boolean {
+  const writtenCalls = output.split(new RegExp(tools.map(regExpSource).join("|")));
+  return Object.keys(asObject(args)).some((key) => {
+    const asKey = new RegExp(`"${regExpSource(key)}"\\s*:`);
+    return writtenCalls.some((call) => call.split(asKey).length > 2);
+  });
 }
 
 /** The value must stand whole under its key: as JSON, or between XML-style tags. */
