@@ -1,8 +1,7 @@
-/** The memory that `record` needs to send a large capture again. Run it alone: node bench/large-capture.mjs */
+/** The memory that `record` needs to send a large capture again. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { measure } from "./measure.mjs";
 
@@ -27,21 +26,22 @@ function writeCapture(path) {
     appendFileSync(path, line);
     bytes += Buffer.byteLength(line);
   }
-  return { mb: Math.round(bytes / 1e6), cases };
+  return { mb: Math.round(bytes / 1e6) };
 }
 
-const folder = mkdtempSync(join(tmpdir(), "vendortrace-bench-"));
-const vendor = spawn(process.execPath, ["bench/slow-vendor.mjs", 0]);
-try {
-  const baseUrl = `http://127.0.0.1:${Number(await once(vendor.stdout, "data"))}/v1`;
-  const path = join(folder, "capture.jsonl");
-  const { mb, cases } = writeCapture(path);
-  const args = ["dist/cli/main.js", "record", path, "--base-url", baseUrl, "--model", "m", "--out", folder];
-  console.log(`A capture of ${mb} MB, with ${cases} cases. Peak memory of record:`);
-  console.log(`- with --limit 10: ${measure([...args, "--limit", "10"], 1).mb} MB`);
-  console.log(`- sending the rest: ${measure(args, 1).mb} MB`);
-  console.log(`- resuming with nothing left to send: ${measure(args, 1).mb} MB`);
-} finally {
-  vendor.kill();
-  rmSync(folder, { recursive: true });
+/** The peak memory of `record` on a large capture, in MB, for each way of sending it. */
+export async function measureLargeCapture(cli, folder) {
+  const vendor = spawn(process.execPath, ["bench/slow-vendor.mjs", 0]);
+  try {
+    const baseUrl = `http://127.0.0.1:${Number(await once(vendor.stdout, "data"))}/v1`;
+    const path = join(folder, "capture.jsonl");
+    const { mb } = writeCapture(path);
+    const args = [cli, "record", path, "--base-url", baseUrl, "--model", "m", "--out", folder];
+    const [limited, whole, resumed] = [["--limit", "10"], [], []].map(
+      (flags) => measure([...args, ...flags], 1).mb,
+    );
+    return { mb, limited, whole, resumed };
+  } finally {
+    vendor.kill();
+  }
 }

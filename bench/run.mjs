@@ -2,11 +2,13 @@
  * Prints the figures in docs/performance.md. Usage: npm run bench [-- PART[:WORDS] ...]
  * In the parts `large`, `real` and `limits`, WORDS selects the rows whose names contain it.
  */
+
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
+import { measureLargeCapture } from "./large-capture.mjs";
 import { measureLimits } from "./limits.mjs";
 import { measure } from "./measure.mjs";
 import { measureProxy } from "./proxy.mjs";
@@ -114,6 +116,12 @@ async function proxy(folder) {
   }
 }
 
+async function capture(folder) {
+  const { mb, limited, whole, resumed } = await measureLargeCapture(CLI, folder);
+  const result = `${whole} MB, ${limited} MB with \`--limit 10\`, and ${resumed} MB to resume`;
+  row(`\`record\`, a capture of ${mb} MB`, result, "400 MB");
+}
+
 async function limits(folder, isWanted) {
   for await (const { name, cpuSeconds, mb } of measureLimits(CLI, folder, isWanted))
     row(`At a limit: ${name}`, `${cpuSeconds.toFixed(1)} s of CPU, ${mb} MB`, "30 s, 1,000 MB");
@@ -123,7 +131,16 @@ console.log(
   `Node ${process.versions.node}, ${availableParallelism()} cores\n\n| Work | Result | Target |\n|---|---|---|`,
 );
 const wanted = process.argv.slice(2).map((argument) => argument.split(":"));
-for (const [name, benchmark] of Object.entries({ large, real, small, help, record, proxy, limits })) {
+for (const [name, benchmark] of Object.entries({
+  large,
+  real,
+  small,
+  help,
+  record,
+  capture,
+  proxy,
+  limits,
+})) {
   const filters = wanted.length > 0 ? wanted.filter(([part]) => part === name) : [[name]];
   if (filters.length === 0) continue;
   const folder = mkdtempSync(join(tmpdir(), "vendortrace-bench-"));

@@ -76,7 +76,7 @@ const TEXTS = {
   "order/not-alphabetical": "vessel_name\narrival_day\nquay_side\ncrew_size\nhull_type",
 };
 
-/** A sound reply: `{ text }` or `{ calls: [[name, arguments]] }`. */
+/** A correct reply: `{ text }` or `{ calls: [[name, arguments]] }`. */
 export function correctReply({ id, reference }) {
   if (CALLS[id]) return { calls: CALLS[id] };
   if (reference === undefined) return { text: TEXTS[id] ?? "OK" };

@@ -48,8 +48,9 @@ export function problemLines({ problems = [] }: VendorResult, most = LISTED_PROB
 
 function headline(problem: Problem): string {
   const { title, variant = "", evidence = "", clients } = problem;
-  // An error's message is not printed twice.
-  const named = evidence.includes(variant.slice(0, 24)) ? title : problemTitle(problem);
+  // The evidence below it says more than one word does, and may hold the same message.
+  const named =
+    /^\w*$/.test(variant) || evidence.includes(variant.slice(0, 24)) ? title : problemTitle(problem);
   return clients ? `${listed(clients)} will not work. ${named}` : named;
 }
 

@@ -13,7 +13,7 @@ import type { Rules } from "./samples/rulebook.js";
 import { ANSWER_METRICS, loadRulebook } from "./samples/rulebook.js";
 
 export interface ScoreOptions {
-  /** The vendor that the others are held against. */
+  /** The vendor that the others are compared with. */
   baseline?: string;
   rules?: Rules;
   /** By metric id: from 0 to 1, or for `first_token_ms` and `tokens_per_second` in that unit. */

@@ -269,3 +269,8 @@ test("a bug report leaves out a large image, and show says that the turn has one
   expect((await bugReport([cwd], {})).length).toBeLessThan(4000);
   expect((await run(["show", cwd, "--case", "1"])).stdout).toContain("user: [image] What is it?");
 });
+
+test("in an unfinished recording, a miss that the model may have caused does not fail yet", async () => {
+  const path = await recorded(slipping(trimmed), { ...VALUES, limit: 5 });
+  expect((await score([path])).report.suites[0].vendors[0].verdict).toBe("incomplete");
+});

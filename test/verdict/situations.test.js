@@ -284,6 +284,14 @@ describe("findings", () => {
     expect(acme).toMatchObject({ verdict: "fail", causes: [], faults: { language_mixing: 40 } });
   });
 
+  test("wrong token counts are not the cause of a failed check", async () => {
+    const body = completion({ reasoning: "Hm" }, { usage: { prompt_tokens: 9, completion_tokens: 0 } });
+    const { findings } = (await vendorsIn(runOf({ answer: () => ({ body }) }))).acme;
+    expect(findings.find(({ subject }) => subject === "error_only_reasoning_rate").faults).toEqual([
+      "reasoning_only",
+    ]);
+  });
+
   test("another template is a finding of its own, and no part of the defect rate", async () => {
     const longer = { body: completion("Fine.", { usage: { prompt_tokens: 108, completion_tokens: 20 } }) };
     const traces = [...runOf({ answer: () => longer }), ...runOf({ vendor: "official", answer: () => ({}) })];

@@ -165,3 +165,16 @@ test("a server with five problems fits in 40 rows of 100 columns, and each is pr
   expect(lines.length).toBeLessThanOrEqual(40);
   expect(lines.filter(({ length }) => length > 100)).toEqual([]);
 });
+
+test("a quota that ends halfway gives an incomplete verdict, and the same command sends only what is missing", async () => {
+  const quota = { left: 7 };
+  const { verify, requests } = await setUp({ refuse: () => quota.left-- <= 0 && refusal(402, "no credit") });
+  const again = () => verify("--model", "m", "--only", "chat", "--concurrency", "1");
+  expect(await again()).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/^INCOMPLETE acme/),
+    stderr: expect.stringContaining("quota is spent"),
+  });
+  [quota.left, requests.length] = [Infinity, 0];
+  expect([(await again()).stdout.split(":")[0], requests.length]).toEqual(["PASS acme", 7]);
+});

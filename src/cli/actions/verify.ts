@@ -17,9 +17,15 @@ export async function run(flags: Flags): Promise<void> {
     baseUrl: addressIn(flags),
   });
   // The verdict says what a failed request means, so no advice to send it again is printed here.
-  const send: Step["send"] = async (hooks) => ({ ...(await record(hooks)), unanswered: 0 });
-  await sendInLanes([[{ name: "verifying", send }]], warn);
-  if (flags.dryRun || process.exitCode) return;
+  let hasAnswers = false;
+  const send: Step["send"] = async (hooks) => {
+    const recorded = await record(hooks);
+    hasAnswers = !recorded.stopped || recorded.kept + recorded.sent > recorded.unanswered;
+    return { ...recorded, unanswered: 0 };
+  };
+  const { interrupted } = await sendInLanes([[{ name: "verifying", send }]], warn);
+  // A recording that a quota stopped is still scored, as far as it got.
+  if (flags.dryRun || interrupted || !hasAnswers) return;
 
   const describe = ({ report }: Scoring) => {
     const [suite] = report.suites;

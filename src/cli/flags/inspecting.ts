@@ -18,7 +18,7 @@ export function addShow(program: Command): void {
     .option("--raw", "print only the body, as it came")
     .addOption(new Option("--curl", "print a command that repeats the request").conflicts("raw"))
     .addOption(
-      new Option("--bug-report", "print Markdown for the vendor, on each of its defects").conflicts([
+      new Option("--bug-report", "print a bug report for the vendor, in Markdown").conflicts([
         "raw",
         "curl",
         "case",

@@ -11,7 +11,7 @@ export function addJobCommands(program: Command): void {
 
   const run = program
     .command("run")
-    .description("record what a job lacks, have its referee judge, and score")
+    .description("record what a job still needs, run its referee, and score")
     .argument("[file]", "the job file", "job.yaml")
     .option("--run <label>", "record every vendor as a new run, such as the date, and report its history")
     .addOption(redoOption())
@@ -30,7 +30,7 @@ export function addGateFlags(command: Command): Command {
     .option("--gate", "exit 1 if a vendor other than the baseline fails or is incomplete")
     .option("--strict", "as --gate, and also if one warns")
     .option("--verbose", "print each vendor's metrics and faults, in place of one table")
-    .option("--skip-unreadable", "only warn of lines that cannot be read");
+    .option("--skip-unreadable", "warn about lines that cannot be read, and do not exit 2");
 }
 
 export const requireOption = () =>
@@ -46,18 +46,30 @@ export function addScore(program: Command): void {
       new Option("--rules <name>", "the rule set (default: standard)").choices(["standard", "minimax"]),
     )
     .option("--out <dir>", "where the report goes (default: out)")
-    .option("--format <list>", "of md, html, junit and csv (default: md,html)", list)
+    .option("--format <list>", "any of md, html, junit and csv (default: md,html)", list)
     .option("--threshold <metric=value>", "override a threshold; may be repeated", thresholds)
     .addOption(requireOption())
-    .option("--price <vendor=input,cached,output>", "for a million tokens; may be repeated", prices)
-    .option("--metrics <list>", "of accuracy, f1, bleu and rouge (default: those that suit)", list)
-    .option("--answer-path <jsonpath>", "where the answer stands in a custom API's responses")
+    .option(
+      "--price <vendor=input,cached,output>",
+      "a vendor's prices for a million tokens; may be repeated",
+      prices,
+    )
+    .option(
+      "--metrics <list>",
+      "any of accuracy, f1, bleu and rouge (default: those that suit the references)",
+      list,
+    )
+    .option("--answer-path <jsonpath>", "where the answer is in a custom API's responses")
     .option("--plugin <file>", "a module with checks of your own; may be repeated", repeated)
     .option("--no-excerpts", "leave out all text of prompts and replies")
     .option("--title <text>", "the report's title")
     .option("--job <file>", "take the inputs and options from a job file")
     .option("--check", "write nothing, and exit 1 unless the report is what these traces give")
-    .option("--jobs <n>", "threads that judge (default: by the input's size)", wholeNumber(1, 64));
+    .option(
+      "--jobs <n>",
+      "how many threads score the traces (default: by the input's size)",
+      wholeNumber(1, 64),
+    );
   addGateFlags(command).action(async (paths, flags) =>
     (await import("../actions/score.js")).run(paths, flags),
   );

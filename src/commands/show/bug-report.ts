@@ -112,7 +112,7 @@ function commandFor(trace: Trace): string[] {
 const shortened = (body: string) =>
   body.length > BODY_LENGTH ? `${clip(body, BODY_LENGTH / 2)}\n${clipStart(body, BODY_LENGTH / 2)}` : body;
 
-/** A count of tokens proves nothing without the request that it is held against. */
+/** A count of tokens proves nothing without the request that it is compared with. */
 async function twinOf({ facts }: Sample, samples: Sample[]): Promise<string[]> {
   const name = facts.failed.includes("expect") ? relatedCase(facts.tokenRelation) : undefined;
   const twins = samples.filter((sample) => sample.case === name);

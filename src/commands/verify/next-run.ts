@@ -22,7 +22,8 @@ export async function nextRun(
   const isUnanswered = recordings.every(({ samples }) => !samples.some(isOk));
   const isUnfinished = recordings.some(
     (recording) =>
-      (findDueFollowUps(recording)[0] && recording.followUps[0]) || recordingFindings(recording)[0],
+      (findDueFollowUps(recording)[0] && recording.followUps[0]) ||
+      recordingFindings(recording).some(({ situation }) => situation === "unfinished"),
   );
   const resumed: Pick<SuiteOptions, "run" | "redo"> = {
     run: last.vendor.slice(vendor.length + 1) || undefined,

@@ -10,7 +10,7 @@ const PROBE_TYPES = ["param_compliance", "fingerprint"];
 export const isProbe = (labels: Labels) =>
   labels.check_type?.some((type) => PROBE_TYPES.includes(type)) ?? false;
 
-/** Kimi K3 takes other temperatures than K2.5, and would fail that model's probes though it is sound. */
+/** Kimi K3 takes other temperatures than K2.5, and would fail that model's probes though it is correct. */
 export function wrongProbesAdvice(suite: string, models: string[]): string[] {
   const k3 = suite === "kimi" && models.find((model) => /(^|[^a-z\d])k3(?![a-z\d])|kimik3/i.test(model));
   return k3

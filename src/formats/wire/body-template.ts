@@ -37,7 +37,7 @@ export async function readTemplate(path: string, model: string | undefined): Pro
     parse(blank, errors, { disallowComments: true });
     const [{ offset = 0, error = 1 } = {}] = errors;
     throw new InputError(
-      `${lineOf(offset)}: the template is not JSON (${printParseErrorCode(error)}). Mend it there.`,
+      `${lineOf(offset)}: the template is not JSON (${printParseErrorCode(error)}). Fix it there.`,
     );
   }
 

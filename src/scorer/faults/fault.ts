@@ -15,6 +15,8 @@ export interface FaultInfo {
   isFallback?: true;
   /** The fault is reported as a finding of its own, and is no part of `defect_rate`. */
   isOwnFinding?: true;
+  /** It changes nothing that a check reads, so it is never the reason why one failed. */
+  isIncidental?: true;
   /** A lost call, or a change to a value that a program would make. A correct control then points to the server. */
   isMechanical?: true;
   title: string;

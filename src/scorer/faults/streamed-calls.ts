@@ -14,6 +14,7 @@ export const STREAMED_CALLS: Fault[] = [
     id: "delta_index_missing",
     kind: "defect",
     causedBy: "server",
+    isIncidental: true,
     title: "A streamed call has no index",
     cause: "A layer that translates from another API probably builds the deltas.",
     advice: "Put index on every call delta. Clients use it to join the fragments.",

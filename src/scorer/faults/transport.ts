@@ -32,6 +32,7 @@ export const TRANSPORT: Fault[] = [
     id: "usage_inconsistent",
     kind: "defect",
     causedBy: "server",
+    isIncidental: true,
     title: "The token counts do not add up",
     cause: "A gateway probably counts tokens itself, or loses the engine's counts.",
     advice: "Pass on the engine's usage unchanged. Clients use it to tell how full their context is.",

@@ -7,6 +7,7 @@ export const USAGE_INFLATED: FaultInfo = {
   id: "usage_inflated",
   kind: "defect",
   causedBy: "server",
+  isIncidental: true,
   title: "More output tokens are billed than the text needs",
   cause: "The vendor probably counts tokens wrongly, and you pay for them.",
   advice:

@@ -25,6 +25,7 @@ export type Situation =
   | "worse"
   | "differs"
   | "unusable model"
+  | "unfinished"
   | "samples lacking"
   | "recordings collide"
   | "traffic lost";
@@ -52,13 +53,15 @@ export type Finding = Pick<RatedFinding, "kind" | "subject" | "text" | "against"
     isUsers?: true;
   };
 
-export const lacking = (text: string, misses?: Miss[]): Finding => ({
+export const ofRecording = (situation: Situation, text: string, misses?: Miss[]): Finding => ({
   kind: "recording",
   subject: "recording",
-  situation: "samples lacking",
+  situation,
   text,
   misses,
 });
+
+export const lacking = (text: string) => ofRecording("samples lacking", text);
 
 export const missesIn = (samples: Sample[], causesOf: CausesOf): Miss[] =>
   samples.flatMap((sample) => causesOf(sample).map((cause) => ({ sample, cause })));

@@ -60,7 +60,9 @@ export function leaderboardOf(vendors: MeasuredVendor[], definitions: Definition
 
 /** The questions that an incomplete recording lacks may be the hard ones, so it gets no rank. */
 const isComplete = ({ findings }: MeasuredVendor) =>
-  !findings.some(({ situation }) => situation === "samples lacking" || situation === "recordings collide");
+  !findings.some(({ situation }) =>
+    ["unfinished", "samples lacking", "recordings collide"].includes(situation),
+  );
 
 /**
  * Ranks from the highest value down. A vendor shares the rank above it only if it differs from none of the

@@ -112,7 +112,7 @@ function causesIn({
 
 /** What the request caused comes first, as it explains the rest. An ignored option rarely explains a failed check. */
 function rootCauseOf({ facts }: Sample) {
-  const faults = facts.faults.filter((id) => !faultInfo(id).isOwnFinding);
+  const faults = facts.faults.filter((id) => !faultInfo(id).isOwnFinding && !faultInfo(id).isIncidental);
   const root =
     faults.find((id) => faultInfo(id).causedBy === "request") ??
     faults.find((id) => isDefect(id) && faultInfo(id).ignores !== "option");

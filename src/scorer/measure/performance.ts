@@ -46,13 +46,13 @@ function costOf(samples: Sample[], price: Price): Performance["cost"] {
   const billed = samples.flatMap((sample) => [sample, ...(sample.earlier ?? [])]).filter(counted);
   if (billed.length === 0) return null;
   const run = sum(billed.map((sample) => costInMillionths(sample, price))) / 1e6;
-  const sound = samples.filter(
+  const correct = samples.filter(
     (sample) => counted(sample) && isOk(sample) && !isFailure(sample) && !sample.facts.faults.some(isDefect),
   ).length;
   const exact = (value: number) => Number(value.toPrecision(8));
   return {
     run: exact(run),
-    per_thousand_sound: sound > 0 ? exact((1000 * run) / sound) : null,
+    per_thousand_sound: correct > 0 ? exact((1000 * run) / correct) : null,
     uncounted: samples.filter((sample) => isOk(sample) && !counted(sample)).length,
   };
 }

@@ -21,8 +21,11 @@ export function findProblems(samples: Sample[]): FoundProblem[] {
         ),
   );
   return [...groupBy(found, ({ fault }) => `${fault.id} ${fault.variant}`).values()].map((group) => {
-    // A sample that proves the server's fault is the best example.
-    const example = group.find(isServers) ?? (group[0] as (typeof group)[number]);
+    // The best example shows the server's fault, and is no stream, whose tokens many servers do not give.
+    const example =
+      group.find((each) => isServers(each) && !each.sample.facts.isStreamed) ??
+      group.find(isServers) ??
+      (group[0] as (typeof group)[number]);
     const others = group.filter((each) => each !== example).map(({ sample }) => sample);
     return {
       fault: example.fault,

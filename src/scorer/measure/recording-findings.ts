@@ -8,7 +8,7 @@ import { MODEL_UNUSABLE } from "../faults/model-faults.js";
 import { countPlanned } from "../samples/planned.js";
 import type { Recording, Sample } from "../samples/sample.js";
 import { wilson } from "../stats/normal.js";
-import { type Finding, lacking, missesIn } from "./finding.js";
+import { type Finding, lacking, missesIn, ofRecording } from "./finding.js";
 
 /** Clients cancel some requests by themselves, as when a person presses Escape. */
 const USUALLY_ABANDONED = 0.1;
@@ -25,33 +25,33 @@ export function recordingFindings(recording: Recording): Finding[] {
   const statuses = unique(limited.map(({ facts }) => facts.status)).sort();
   const limit = `the account's key or limits stopped ${count(limited.length, "request")} (HTTP ${statuses.join(", ")})`;
   const requests = samples.length + interrupted;
-  const ofTraffic = (text: string): Finding => ({
-    ...lacking(text),
-    situation: "traffic lost",
-    tier: undefined,
-  });
-
-  const found: (Finding | false)[] = [
-    conflicts > 0 && {
-      ...lacking(`two recordings collide under this name in ${count(conflicts, "attempt")}`),
-      situation: "recordings collide",
-      tier: undefined,
-    },
+  const found = [
+    conflicts > 0 &&
+      ofRecording(
+        "recordings collide",
+        `two recordings collide under this name in ${count(conflicts, "attempt")}`,
+      ),
     samples.length < planned &&
-      lacking(`only ${samples.length} of ${count(planned, "planned sample")} were recorded`),
+      ofRecording(
+        "unfinished",
+        `only ${samples.length} of ${count(planned, "planned sample")} were recorded`,
+      ),
     samples.length === 0 && planned === 0 && lacking("no sample was recorded"),
     cutOff.length > 0 &&
-      lacking(`the last ${count(cutOff.length, "request")} failed (${cutOff[0]?.facts.message}). ${RESUME}`),
-    limited.length > 0 && (plan ? lacking(`${limit}. ${RESUME}`) : ofTraffic(limit)),
+      ofRecording("unfinished", `the last ${count(cutOff.length, "request")} failed. ${RESUME}`),
+    limited.length > 0 &&
+      (plan ? ofRecording("unfinished", `${limit}. ${RESUME}`) : ofRecording("traffic lost", limit)),
     unjudged.length > 0 &&
-      lacking(
+      ofRecording(
+        "samples lacking",
         `${count(unjudged.length, "sample")} could not be judged`,
         missesIn(unjudged, () => [NOT_JUDGED.id]),
       ),
     !plan &&
       samples.length > 0 &&
       wilson(interrupted, requests).low > USUALLY_ABANDONED &&
-      ofTraffic(
+      ofRecording(
+        "traffic lost",
         `the client gave up on ${interrupted} of ${count(requests, "request")} (${percent(interrupted / requests)})`,
       ),
   ];
@@ -74,7 +74,7 @@ export function faultFindings(samples: Sample[], evidence: Record<string, string
       subject: id,
       situation: id === MODEL_UNUSABLE.id ? "unusable model" : "differs",
       against: id in evidence ? "baseline" : undefined,
-      text: `${title.charAt(0).toLowerCase()}${title.slice(1)}: ${evidence[id] ?? `in ${cases}, such as ${some[0]?.sample.case}`}`,
+      text: `${title.charAt(0).toLowerCase()}${title.slice(1)} (${evidence[id] ?? `in ${cases}, such as ${some[0]?.sample.case}`})`,
       misses: some,
     };
   });

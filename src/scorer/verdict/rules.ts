@@ -11,6 +11,7 @@ const SEVERITIES: Record<Situation, Severity> = {
   worse: "fail",
   differs: "warn",
   "unusable model": "fail",
+  unfinished: "incomplete",
   "samples lacking": "incomplete",
   "recordings collide": "incomplete",
   "traffic lost": "warn",
@@ -33,27 +34,49 @@ const OF_FEATURES: Record<FeatureSituation, [Severity, Severity, Severity, Sever
   "unknown":                            ["incomplete", "incomplete", "pass", "pass"],
 };
 
+interface Allowance {
+  why: string;
+  /** Which misses of this finding it excuses. `all` are the vendor's findings in the suite. */
+  excused(finding: Finding, all: Finding[]): (miss: Miss) => unknown;
+  holdsForUsersThreshold?: true;
+}
+
 /** A finding that would fail only warns, if it does not stand without the misses that these excuse. */
-const ALLOWANCES: { why: string; excuses(miss: Miss, finding: Finding, areAllRequests: boolean): unknown }[] =
-  [
-    {
-      why: "the request's own token limit or schema caused every miss",
-      excuses: (_, __, areAllRequests) => areAllRequests,
+const ALLOWANCES: Allowance[] = [
+  {
+    why: "the request's own token limit or schema caused every miss",
+    holdsForUsersThreshold: true,
+    excused({ misses = [] }) {
+      const areAll = misses.every(({ cause }) => cause && faultInfo(cause).causedBy === "request");
+      return () => areAll;
     },
-    {
-      why: "the client's own requests may be wrong",
-      excuses: ({ sample }, { isUsers }) => !isUsers && sample.facts.blame === "client",
+  },
+  {
+    why: "the client's own requests may be wrong",
+    excused: () => (miss) => miss.sample.facts.blame === "client",
+  },
+  {
+    why: "an ignored option only warns, as the makers' own APIs ignore options too",
+    excused:
+      ({ subject }) =>
+      ({ cause }) =>
+        subject === DEFECT_RATE && cause && faultInfo(cause).ignores === "option",
+  },
+  {
+    why: "the baseline misses it too, and this vendor is no worse",
+    excused:
+      ({ sharedCauses }) =>
+      (miss) =>
+        sharedCauses?.includes(miss.cause),
+  },
+  {
+    why: "the model may be the cause, which the finished recording will show",
+    excused({ kind }, all) {
+      const isUnfinished = kind === "feature" && all.some(({ situation }) => situation === "unfinished");
+      return (miss) => isUnfinished && miss.sample.facts.blame === "unclear";
     },
-    {
-      why: "an ignored option only warns, as the makers' own APIs ignore options too",
-      excuses: ({ cause }, { subject, isUsers }) =>
-        !isUsers && subject === DEFECT_RATE && cause && faultInfo(cause).ignores === "option",
-    },
-    {
-      why: "the baseline misses it too, and this vendor is no worse",
-      excuses: ({ cause }, { sharedCauses, isUsers }) => !isUsers && sharedCauses?.includes(cause),
-    },
-  ];
+  },
+];
 
 export interface Rating {
   severity: Severity;
@@ -73,10 +96,11 @@ export function rate(finding: Finding, all: Finding[]): Rating {
   if (all.some(({ situation }) => situation === "recordings collide"))
     return { severity: "warn", misses, allowance: "these samples may be another recording's" };
 
-  const areAllRequests = misses.every(({ cause }) => cause && faultInfo(cause).causedBy === "request");
   let left = misses;
-  for (const { why, excuses } of ALLOWANCES) {
-    const fewer = left.filter((miss) => !excuses(miss, finding, areAllRequests));
+  for (const { why, excused, holdsForUsersThreshold } of ALLOWANCES) {
+    if (finding.isUsers && !holdsForUsersThreshold) continue;
+    const isExcused = excused(finding, all);
+    const fewer = left.filter((miss) => !isExcused(miss));
     if (fewer.length < left.length && !standsOn(fewer)) return { severity: "warn", misses, allowance: why };
     left = fewer;
   }

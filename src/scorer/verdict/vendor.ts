@@ -109,7 +109,8 @@ function rankProblems({ problems, result }: MeasuredVendor, rated: Rated[], with
       caused_by: isServers ? "server" : "server or model",
       advice: [fault.advice ?? advice, adviceFor(result.engine?.name ?? "", fault.id)].join(" ").trim(),
       features: unique(samples.flatMap(({ facts }) => facts.feature ?? [])),
-      clients: clients.length > 0 ? clients.sort() : undefined,
+      // A problem that other requests have too is not one of these clients alone.
+      clients: samples.every(({ facts }) => facts.inquiry?.clients) ? clients.sort() : undefined,
       samples: samples.length,
       case_count: cases.length,
       cases: cases.slice(0, LISTED_CASES),

@@ -32,7 +32,7 @@ export function schemaFlaw({ parameters }: Tool): string | undefined {
   return "unusable" in result ? result.unusable : undefined;
 }
 
-/** Every call of a reply, held against its tool. The check and the faults share the work. */
+/** Every call of a reply, compared with its tool. The check and the faults share the work. */
 export const inspectCalls = perLatest(({ prompt, reply }: Exchange): Inspection[] =>
   reply.calls.map((call) => inspect(call, prompt)),
 );

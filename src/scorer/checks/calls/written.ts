@@ -2,7 +2,7 @@
 
 import { asObject, type Json } from "../../../base/json.js";
 import { jsonTokens } from "../../../base/json-tokens.js";
-import { around, regExpSource } from "../../../base/text.js";
+import { around, clip, regExpSource } from "../../../base/text.js";
 import { expectationOf } from "../../../formats/labels/expectation.js";
 import { type Reply, writtenTextOf } from "../../../formats/wire/reply.js";
 import { THINK_CLOSER } from "../../../formats/wire/think-tags.js";
@@ -36,7 +36,7 @@ export function readWrittenCalls({ case: labels, prompt, reply }: Exchange): Wri
   const holds = (name: string, args: Json | undefined) =>
     output.includes(name) &&
     Object.entries(asObject(args)).every(([key, value]) => holdsArgument(output, key, value));
-  const shown = (name = "") => around(output, output.indexOf(name), 160);
+  const shown = (name = "") => clip(output.slice(output.indexOf(name)), 160);
 
   const lost = missing.find(
     (call) => holds(call.name, call.arguments) && !repeatsKey(output, tools, call.arguments),

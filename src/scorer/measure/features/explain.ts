@@ -35,11 +35,10 @@ function explain(miss: Try, tries: CaseTries, cases: Cases, proofs: Try[], seen:
   // The tokens of the miss itself say most, and then those of its case.
   const read = [miss, ...all.filter(isProof), ...all].find(({ sample }) => sample.facts.inquiry?.written);
   if (read) {
-    const why = `the model wrote ${JSON.stringify(detailOf(read.sample).written)}`;
-    return { result: isProof(read) ? "server" : "model", why };
+    return { result: isProof(read) ? "server" : "model", why: quoteTokens(read) };
   }
   const proof = isMechanical(miss) && proofs.find(({ fault }) => isSameProblem(fault, miss.fault));
-  if (proof) return { result: "server", why: `the model's tokens in ${proof.sample.case} prove this change` };
+  if (proof) return { result: "server", why: `in ${proof.sample.case}, ${quoteTokens(proof)}` };
   if (withResult(all, "right").length > 0) return { result: "slip", why: "another try was right" };
 
   // A control counts only after the case was asked again. That of a form explains only a refusal, since the
@@ -75,3 +74,4 @@ export const allTries = (tries: CaseTries | undefined) => (tries ? [...tries.loo
 const isProof = ({ sample }: Try) => sample.facts.inquiry?.written === "dictated";
 const isMechanical = ({ fault }: Try) => fault !== undefined && faultInfo(fault.id).isMechanical;
 const isSameProblem = (a: Try["fault"], b: Try["fault"]) => a?.id === b?.id && a?.variant === b?.variant;
+const quoteTokens = ({ sample }: Try) => `the model wrote ${JSON.stringify(detailOf(sample).written)}`;
