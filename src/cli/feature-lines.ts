@@ -13,8 +13,11 @@ export function featureLines({ features = {} }: VendorResult): string[] {
   const rankOf = ({ verdict, status }: FeatureResult) =>
     GRAVEST_FIRST.indexOf(verdict) + Number(status === "works") / 2;
   const entries = Object.entries(features).sort(([, a], [, b]) => rankOf(a) - rankOf(b));
-  const named = ([name, { form, longest_prompt }]: (typeof entries)[number]) =>
-    name + (form ? ` (as ${form})` : longest_prompt ? ` (to ${whole(longest_prompt)} tokens)` : "");
+  const named = ([name, { status, note, form, longest_prompt }]: (typeof entries)[number]) => {
+    const longest = longest_prompt && `to ${whole(longest_prompt)} tokens`;
+    const detail = status === "unknown" ? note : form ? `as ${form}` : longest;
+    return detail ? `${name} (${detail})` : name;
+  };
   const rows = [...groupBy(entries, ([, feature]) => statusText(feature))].map(
     ([status, some]): [string, string] => [status, some.map(named).join(", ")],
   );

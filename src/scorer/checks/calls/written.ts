@@ -36,7 +36,8 @@ export function readWrittenCalls({ case: labels, prompt, reply }: Exchange): Wri
   const holds = (name: string, args: Json | undefined) =>
     output.includes(name) &&
     Object.entries(asObject(args)).every(([key, value]) => holdsArgument(output, key, value));
-  const shown = (name = "") => clip(output.slice(output.indexOf(name)), 160);
+  const shown = (name: string) =>
+    clip(output.slice(output.search(`(?:[<{][^<{]{0,20})?${regExpSource(name)}`)), 160);
 
   const lost = missing.find(
     (call) => holds(call.name, call.arguments) && !repeatsKey(output, tools, call.arguments),

@@ -154,13 +154,13 @@ function inBestForm(feature: string, all: CaseResult[]): Feature {
   };
 }
 
-export const NEEDS_A_MODEL = "it needs a model that works";
+export const NEEDS_A_MODEL = "the model is unusable";
 
 function whyUnknown(feature: string, tries: Try[]): string {
   const samples = tries.map(({ sample }) => sample);
   if (samples.length === 0) return "no reply has reasoning";
   if (withResult(tries, "unusable").length > 0) return NEEDS_A_MODEL;
-  if (!samples.some(isOk)) return `every request failed: ${samples[0]?.facts.message}`;
+  if (!samples.some(isOk)) return "every request failed";
   if (samples.some((sample) => sample.facts.inquiry?.judgesReply && isCutByRequest(sample)))
     return "a token limit, a stop string or a filter ended each reply too early";
   if (samples.some(({ facts }) => facts.tokenRelation))
