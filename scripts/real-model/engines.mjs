@@ -1,0 +1,75 @@
+/** Starts llama.cpp or Ollama with the real model. Each function gives the base URL, and a way to stop. */
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { openSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const MODEL = "SmolLM2-360M-Instruct";
+export const FOLDER = join(homedir(), ".cache/vendortrace-real-model");
+
+/** Requests at once. One core writes several replies faster together than in turn. */
+export const SLOTS = 4;
+
+const WINDOW = 8192;
+/** A small model can go on until the window is full, which takes a quarter of an hour on one core. */
+const LONGEST_REPLY = 300;
+/** Unlikely tokens are cut, or a model of this size fails nearly every case at temperature 1. */
+const MIN_P = 0.2;
+
+const ENVIRONMENT = {
+  ...process.env,
+  HOME: join(FOLDER, "home"),
+  OMP_NUM_THREADS: "1",
+  MKL_NUM_THREADS: "1",
+  OLLAMA_NO_CLOUD: "1",
+  OLLAMA_FLASH_ATTENTION: "0",
+  OLLAMA_NUM_PARALLEL: String(SLOTS),
+  OLLAMA_KEEP_ALIVE: "-1",
+  OLLAMA_MODELS: join(FOLDER, "ollama-models"),
+};
+
+const readBeside = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
+const readTemplate = (name) => readBeside(name).replace("EXAMPLES", readBeside("examples.txt"));
+
+async function start(program, args, origin) {
+  const log = openSync(join(FOLDER, `${program}.log`), "w");
+  const server = spawn(program, args, { cwd: FOLDER, env: ENVIRONMENT, stdio: ["ignore", log, log] });
+  const exited = once(server, "exit");
+  process.once("exit", () => server.kill());
+  while (!(await fetch(`${origin}/v1/models`).catch(() => {}))?.ok) {
+    if (server.exitCode !== null) throw new Error(`${program} did not start. See ${FOLDER}/${program}.log.`);
+    await sleep(500);
+  }
+  return { baseUrl: `${origin}/v1`, stop: () => server.kill() && exited };
+}
+
+export function startLlamaCpp(weights, { slots = SLOTS, flashAttention = "off" } = {}) {
+  const args = [
+    `--model ${weights} --alias ${MODEL} --predict ${LONGEST_REPLY} --min-p ${MIN_P}`,
+    `--ctx-size ${WINDOW * slots} --parallel ${slots} --flash-attn ${flashAttention}`,
+    "--offline --no-ui --port 8080 --threads 1",
+  ].flatMap((part) => part.split(" "));
+  const template = ["--jinja", "--chat-template", readTemplate("llama-cpp.jinja")];
+  return start("llama-server", [...args, ...template], "http://127.0.0.1:8080");
+}
+
+export async function startOllama(weights) {
+  const engine = await start("ollama", ["serve"], "http://127.0.0.1:11434");
+  const parameters = {
+    num_ctx: WINDOW,
+    num_predict: LONGEST_REPLY,
+    min_p: MIN_P,
+    repeat_penalty: 1,
+    num_thread: 1,
+  };
+  const lines = [
+    `FROM ./${weights}`,
+    `TEMPLATE """${readTemplate("ollama.tmpl")}"""`,
+    ...Object.entries(parameters).map(([name, value]) => `PARAMETER ${name} ${value}`),
+  ];
+  writeFileSync(join(FOLDER, "Modelfile"), lines.join("\n"));
+  execFileSync("ollama", ["create", MODEL], { cwd: FOLDER, env: ENVIRONMENT, stdio: "pipe" });
+  return engine;
+}
