@@ -1,0 +1,78 @@
+/** Scores what a small real model answered behind real engines. docs/real-model.md says how it was recorded. */
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { ROOT, readJsonl } from "../support/index.js";
+import { scorePaths } from "../support/scoring.js";
+
+const FOLDER = join(ROOT, "test/real-model");
+const LABELS = readJsonl(FOLDER, "misses.jsonl");
+
+const pathOf = (vendor, suite) => join(FOLDER, "traces", vendor, `${suite}.jsonl.gz`);
+const isMiss = ({ faults, checks }) =>
+  faults.length > 0 || Object.values(checks).some(({ passed }) => !passed);
+const idsOf = (rows) => rows.map((row) => row.case).sort();
+
+async function scoreRecording(vendor, suite) {
+  const { vendors, verdicts } = await scorePaths([pathOf(vendor, suite)]);
+  const labels = LABELS.filter((label) => label.vendor === vendor && label.suite === suite);
+  const labelled = (cause) =>
+    verdicts.filter((verdict) =>
+      labels.some((label) => label.case === verdict.case && label.cause === cause),
+    );
+  return { result: vendors[vendor], verdicts, labels, labelled };
+}
+
+describe.each(["llama-cpp", "ollama"])("the contract on %s", async (vendor) => {
+  const { result, verdicts, labels, labelled } = await scoreRecording(vendor, "contract");
+
+  test("every miss has a label, and every label is of a miss", () => {
+    expect(idsOf(verdicts.filter(isMiss))).toEqual(idsOf(labels));
+  });
+
+  test("no miss of the model's is blamed on the server", () => {
+    expect(labelled("model").length).toBeGreaterThan(5);
+    expect(idsOf(labelled("model").filter(({ blame }) => blame === "server"))).toEqual([]);
+  });
+
+  test("no miss of the server's is blamed on the model", () => {
+    expect(labelled("server").length).toBeGreaterThan(5);
+    expect(idsOf(labelled("server").filter(({ blame }) => blame === "model"))).toEqual([]);
+  });
+
+  test("only a feature with a miss of the server's is broken or ignored", () => {
+    const accused = Object.keys(result.features).filter((name) =>
+      ["broken", "ignored"].includes(result.features[name].status),
+    );
+    expect(labelled("server").map(({ feature }) => feature)).toEqual(expect.arrayContaining(accused));
+  });
+
+  test("one slip in one loop leaves a feature working", () => {
+    expect(labelled("model").filter(({ feature }) => feature === "chat")).toHaveLength(1);
+    expect(result.features.chat.status).toBe("works");
+  });
+
+  test("the server only gets a warning, as it has no fault in a core feature", () => {
+    expect(result.verdict).toBe("warn");
+  });
+});
+
+test.each(["smoke", "starter"])("the misses in %s are exactly the labelled ones", async (suite) => {
+  const { verdicts, labels } = await scoreRecording("llama-cpp", suite);
+  expect(idsOf(verdicts.filter(isMiss))).toEqual(idsOf(labels));
+});
+
+test("the fingerprint tells a 4-bit copy from the original, and not the original from itself", async () => {
+  const paths = ["original", "original-again", "4-bit"].map((vendor) => pathOf(vendor, "fingerprint"));
+  const { vendors } = await scorePaths(paths, { baseline: "original" });
+  const resultOf = ({ verdict, comparison }) => ({ verdict, ...comparison.metrics.output_distance });
+  expect(resultOf(vendors["original-again"])).toMatchObject({
+    verdict: "pass",
+    status: "same",
+    method: "logprobs",
+  });
+  expect(resultOf(vendors["4-bit"])).toMatchObject({
+    verdict: "warn",
+    status: "differs",
+    method: "logprobs",
+  });
+});
