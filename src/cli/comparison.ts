@@ -1,6 +1,7 @@
 import { unique } from "../base/collections.js";
-import { amount, distanceText, metricPercent, signedPoints } from "../base/format.js";
+import { distanceText, metricPercent, signedPoints } from "../base/format.js";
 import { clip } from "../base/text.js";
+import { costFormat } from "../report/amounts.js";
 import type { NamedMetric } from "../report/findings.js";
 import { decisive, differenceOf, metricsOf, wasRun, weightOf } from "../report/findings.js";
 import type { Report, SuiteResult, VendorResult } from "../scorer/result.js";
@@ -17,11 +18,12 @@ export function comparisonTable(suite: SuiteResult, report: Report): string {
     const weight = (info: NamedMetric) => Math.max(...some.map((vendor) => weightOf(vendor, info)));
     return candidates.toSorted((a, b) => weight(b) - weight(a));
   };
-  // A vendor that does not pass should not stand beside figures that all look well.
+  // A vendor that does not pass gets a column that shows why.
   const deciding = vendors.flatMap((vendor) =>
     vendor.verdict === "pass" ? [] : heaviestFirst([vendor]).slice(0, 1),
   );
   const metrics = unique([...deciding, ...heaviestFirst(vendors)]).slice(0, KEY_METRICS);
+  const costText = costFormat(vendors);
   const all: Column[] = [
     {
       head: "vendor",
@@ -33,7 +35,8 @@ export function comparisonTable(suite: SuiteResult, report: Report): string {
     ...metrics.map(({ id }): Column => ({ head: id, cell: (vendor) => metricCell(vendor, id) })),
     {
       head: "cost per 1,000 correct",
-      cell: ({ performance: { cost } }) => (cost?.per_thousand_sound ? amount(cost.per_thousand_sound) : ""),
+      cell: ({ performance: { cost } }) =>
+        cost?.per_thousand_sound ? costText(cost.per_thousand_sound) : "",
     },
     { head: "top cause", cell: causeCell },
   ];
@@ -70,7 +73,7 @@ function metricCell(vendor: VendorResult, id: string): string {
   return metricPercent(metric).padStart(6) + against;
 }
 
-/** Where no fault stands behind the verdict, its first reason. */
+/** Gives the verdict's first reason where no fault caused it. */
 function causeCell({ verdict, causes: [cause] = [], reasons: [reason = ""], faults }: VendorResult): string {
   return cause && verdict !== "incomplete" ? `${cause} (${faults[cause]})` : clip(reason, 70);
 }

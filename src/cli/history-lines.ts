@@ -1,14 +1,16 @@
-import { oneLine } from "../base/text.js";
-import { changeSentences, historySummary } from "../report/view/history.js";
+import { historySummary, recentEvents } from "../report/view/history.js";
 import type { History } from "../scorer/result.js";
+import { wrapped } from "./terminal.js";
 
-const LISTED_CHANGES = 8;
+const LISTED_EVENTS = 4;
 
 export function historyLines(history: History): string {
-  const changes = changeSentences(history, LISTED_CHANGES).map(
-    ({ id, text }) => `\n  ${id} ${oneLine(text)}`,
-  );
-  return (
-    oneLine(`History of ${history.vendor}: ${historySummary(history, LISTED_CHANGES)}`) + changes.join("")
-  );
+  const events = recentEvents(history, LISTED_EVENTS).flatMap(({ since, changes }) => [
+    ...wrapped(`Since ${since}:`),
+    ...changes.flatMap(({ id, title, text }) => wrapped(`${title} (${id}): ${text}`, "    ")),
+  ]);
+  return [
+    ...wrapped(`History of ${history.vendor}: ${historySummary(history, LISTED_EVENTS)}`, ""),
+    ...events,
+  ].join("\n");
 }

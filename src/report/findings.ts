@@ -63,7 +63,7 @@ export function blindSpotText(
   const change = { higher: "drop", lower: "rise", neither: "change" }[better];
   return detectable === null || detectable >= 1
     ? `too few samples to show any ${change}`
-    : `a ${change} under ${points(detectable)} could go unseen`;
+    : `a ${change} under ${points(detectable)} could be missed`;
 }
 
 export const wasRun = ({ vendors }: SuiteResult, id: string) =>

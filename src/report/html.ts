@@ -8,12 +8,12 @@ import type { Report } from "../scorer/result.js";
 import { bySection, figuresOf } from "./charts/figures.js";
 import { loadTemplates } from "./templates.js";
 import type { Evidence } from "./view/evidence.js";
-import { explorer } from "./view/explorer.js";
+import { explorer, firstInView } from "./view/explorer.js";
 import { keyMetrics } from "./view/key-metrics.js";
 import { reportView } from "./view/report.js";
 import { type Detail, inBlocks, type Table, type Tone } from "./view/table.js";
 
-const DETAIL: Detail = { examples: 3, samples: 10, rows: 500 };
+const DETAIL: Detail = { problems: 50, examples: 3, samples: 10, rows: 500 };
 const CHARTED_SUITES = 20;
 /** What fits a screen or a sheet of paper: of any table, and of the kinds whose cells hold only a figure. */
 const COLUMNS = 6;
@@ -38,6 +38,7 @@ const template = loadTemplates({
   helpers: {
     blocks: (table: Table, kind: string) =>
       inBlocks(table, NARROW_KINDS.test(kind) ? NARROW_COLUMNS : COLUMNS),
+    firstInView,
     sign: (tone: Tone) => SIGNS[tone],
     /** Our own advice, which sets commands between backticks. */
     prose: (text: string) => escaped(text).replace(/`([^`]+)`/g, "<code>$1</code>"),
@@ -49,7 +50,7 @@ const template = loadTemplates({
 /** One file that needs no other, and whose policy forbids it to ask for one. */
 export function htmlOf(report: Report, evidence: Evidence): string {
   const read = (path: string) => readFileSync(path, "utf8");
-  const style = ["page", "tables", "explorer"]
+  const style = ["page", "findings", "tables", "explorer"]
     .map((name) => read(packageFile(`templates/html/${name}.css`)))
     .join("\n");
   const scripts = [read(chartLibrary()), read(packageFile("dist/browser/report.js"))];

@@ -14,11 +14,11 @@ const CHARTED_SUITES = 6;
 
 /** Tried in turn until one fits. A terse report has no small print in its tables and no advice. */
 const LEVELS: (Detail & { isTerse?: true })[] = [
-  { examples: 3, samples: 10, rows: 60 },
-  { examples: 3, samples: 4, rows: 30 },
-  { examples: 1, samples: 1, rows: 12 },
-  { examples: 0, samples: 0, rows: 6 },
-  { examples: 0, samples: 0, rows: 6, isTerse: true },
+  { problems: 20, examples: 3, samples: 10, rows: 60 },
+  { problems: 12, examples: 3, samples: 4, rows: 30 },
+  { problems: 8, examples: 1, samples: 1, rows: 12 },
+  { problems: 3, examples: 0, samples: 0, rows: 6 },
+  { problems: 0, examples: 0, samples: 0, rows: 6, isTerse: true },
 ];
 
 const SIGNS: Record<Tone, string> = { pass: "✅", warn: "⚠️", fail: "❌", incomplete: "⏸️" };
@@ -66,7 +66,7 @@ export async function markdownFiles(
   ]);
 }
 
-/** Sheds detail, then suites, and at the last resort lines. */
+/** Leaves out detail first, then suites, and as a last resort lines. */
 function fitted(render: (level: (typeof LEVELS)[number], suites: number) => string, suites: number): string {
   const fits = (text: string) => Buffer.byteLength(text) <= BUDGET;
   let text = "";

@@ -21,10 +21,14 @@ describe("a vendor against a baseline", () => {
     );
     expect(markdown).toMatch(/^# Acme, May\n/);
     const [, verdict, explanation] = rowOf(markdown, "**acme**");
-    const [why, ...causes] = explanation.split("<br>• ");
+    const [why, ...causes] = explanation.split("<details>")[0].split("<br>❌ ");
     expect(verdict).toContain("**fail**");
-    expect(why).toMatch(/“Replies with a defect” is 31.6%, above .* main cause: stringified_value/);
-    expect(causes).toEqual(["**A number, boolean, list or object came as a string**: 12 samples"]);
+    expect(why).toMatch(/“Replies with a defect” is 31.6%, above the threshold/);
+    expect(causes).toEqual([
+      expect.stringMatching(
+        /^\*\*A number, boolean, list or object came as a string\*\*: 12 samples · “Replies with/,
+      ),
+    ]);
   });
 
   test("says whether each difference is real, and what could have gone unseen", async () => {
@@ -34,14 +38,14 @@ describe("a vendor against a baseline", () => {
     expect(official).toContain("**100.0%** pass<br><sub>39/39");
     expect(acme).toContain("−31.6 points: worse, beyond chance (p &lt; 0.001)");
     expect(rowOf(markdown, "Tool called when expected")[2]).toMatch(
-      /no difference found.*a drop under [\d.]+ points could go unseen/,
+      /no difference found.*a drop under [\d.]+ points could be missed/,
     );
     expect(markdown).toMatch(/^Not run: .*scenario_check_pass_rate/m);
   });
 
   test("gives three examples of a fault, both replies of a divergent case, and what it left out", async () => {
     const markdown = await markdownOf(traces, ["--baseline", "official"]);
-    expect(markdown.match(/^ {2}- acme, case \d+: `get_weather: \/days/gm)).toHaveLength(3);
+    expect(markdown.match(/^ {2}- case \d+: `get_weather: \/days/gm)).toHaveLength(3);
     const [, vendor, baseline] = rowOf(markdown, "acme<br><sub>case 2<");
     expect(vendor).toContain('`get_weather({"city":"Oslo","days":"3"})`');
     expect(baseline).toContain('`get_weather({"city":"Oslo","days":3})`');

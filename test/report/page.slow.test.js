@@ -87,7 +87,7 @@ describe.skipIf(lacks.chromium)("the page", () => {
 
   test("leads from a cause to both replies, with the offending text marked", async () => {
     const { page } = await visit(browser, await report());
-    await page.locator(".causes a", { hasText: "sent as strings" }).first().click();
+    await page.locator(".causes a", { hasText: "came as a string" }).first().click();
     await listed(page).toBe(5);
     const sample = page.locator(".sample[open]");
     expect(await sample.locator("mark").textContent()).toBe('"3"');
@@ -101,8 +101,8 @@ describe.skipIf(lacks.chromium)("the page", () => {
   test("opens a linked sample that the filters hide, and finds nothing for an unknown filter", async () => {
     const { page } = await visit(browser, `${await report()}#explorer?fault=unheard_of`);
     await listed(page).toBe(0);
-    await page.getByRole("link", { name: "bolt, case 1" }).click();
-    await page.locator(".sample:target[open]:visible").waitFor();
+    await page.locator(".problem", { hasText: "leaked" }).getByRole("link", { name: "case 1" }).click();
+    await page.locator(".sample:has(:target)[open]:visible").waitFor();
     await page.goBack();
     await listed(page).toBe(0);
   });

@@ -33,7 +33,7 @@ export const REPLIES = {
 
 export const range = (length) => Array.from({ length }, (_, i) => i + 1);
 
-/** A vendor's traces of cases that expect a call. `replyTo(id, loop)` gives those that are not sound. */
+/** A vendor's traces of cases that expect a call. `replyTo(id, loop)` gives the replies that are not correct. */
 export function recording(vendor, { cases = 20, loops = 1, replyTo = () => undefined, ...rest } = {}) {
   return range(loops).flatMap((loop) =>
     range(cases).map((id) =>
@@ -48,6 +48,25 @@ export function recording(vendor, { cases = 20, loops = 1, replyTo = () => undef
     ),
   );
 }
+
+/** Six nights of one vendor. From the fourth, it leaks calls, has another model name and has lost its cache. */
+export const nightlyTraces = () =>
+  range(6).flatMap((night) => {
+    const hasChanged = night >= 4;
+    const usage = {
+      prompt_tokens: 1000,
+      completion_tokens: 20,
+      prompt_tokens_details: { cached_tokens: hasChanged ? 0 : 800 },
+    };
+    return recording(`acme@night-${night}`, {
+      cases: 40,
+      started_at: `2026-03-0${night}T02:00:00.000Z`,
+      replyTo: (id) => {
+        const { body } = hasChanged && id <= 20 ? REPLIES.leaked : REPLIES.sound;
+        return { body: JSON.stringify({ ...JSON.parse(body), usage, model: hasChanged ? "m-int4" : "m" }) };
+      },
+    });
+  });
 
 /** The cells of the first table row that starts with `title`. */
 export const rowOf = (markdown, title) =>

@@ -115,21 +115,24 @@ describe.skipIf(lacks.chromium)("the trail from a figure to its evidence", () =>
     const page = await open(
       scored([...recording("vendor-1"), ...recording("vendor-2", { replyTo })], BASELINE),
     );
-    await page.getByText("the vendor never that one").click();
+    await page.getByText("the vendor never makes the call").click();
     await page.getByLabel("Other calls").getByRole("link").click();
     const sample = page.locator(".sample[open]");
     expect(await sample.locator("mark.differs").innerText()).toBe('"Bergen"');
     expect(await sample.innerText()).toContain('/city is "Bergen", and "Oslo" at the baseline');
   });
 
-  test("search says what it reads, and passes over the page's labels", async () => {
+  test("search says what it reads, and skips the page's labels", async () => {
     const { page } = await visit(browser, await few());
-    await page.getByText("Search reads only the reasons and excerpts").waitFor();
+    await page.getByText("Search reads the names, faults and excerpts").waitFor();
     for (const [words, found] of [
       ["HTTP", 2],
       ["tokens", 0],
       ["link sample", 0],
       ["好的", 2],
+      ["leaked", 2],
+      ["markup_in_content", 2],
+      ["tool_calls_schema", 28],
     ]) {
       await page.getByRole("searchbox").fill(words);
       await listed(page).toBe(found);

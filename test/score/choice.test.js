@@ -171,7 +171,7 @@ describe("cost and speed", () => {
       /vendor +verdict +defect_rate.*\n {2}official \(baseline\) +PASS.* 0\.2000\n {2}acme +FAIL +100\.0% \(\+100\.0 worse\).*empty_reply \(10\)/,
     );
     expect(stderr).toContain("different concurrency (acme at 32, official at 1)");
-    expect(read(cwd, "out/report.md")).toMatch(/Cost of 1,000 sound samples.*--price official=1,1,10/s);
+    expect(read(cwd, "out/report.md")).toMatch(/Cost per 1,000 correct replies.*--price official=1,1,10/s);
     expect((await run([...args, "--verbose"], { cwd })).stdout).toContain(
       "defect, 10 samples: The reply is empty",
     );

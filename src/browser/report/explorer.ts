@@ -38,8 +38,10 @@ export function startExplorer(): void {
     if (linked instanceof HTMLDetailsElement) linked.open = true;
     if (location.hash.split("?")[0] !== VIEW)
       return reveal(linked, linked?.querySelector<HTMLElement>(":scope > summary"));
-    if (first && location.hash !== VIEW) first.open = true;
-    reveal(form.parentElement, first?.querySelector("summary") ?? status);
+    const isFiltered = location.hash !== VIEW;
+    if (first && isFiltered) first.open = true;
+    // On a phone the filters fill the screen, so a view starts below them, at the line that names them.
+    reveal(isFiltered ? status : form.parentElement, first?.querySelector("summary") ?? status);
   };
 
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -75,19 +77,26 @@ export function startExplorer(): void {
   arrive();
 }
 
-/** Search reads what the traces and the checks said, and none of the page's own labels. */
+/** Search reads what the traces and the checks said, and what the list shows. It skips the labels that every sample has. */
 function indexed(element: HTMLDetailsElement) {
   const facets = new URLSearchParams(element.dataset.facets);
-  const texts = [...element.querySelectorAll("dd, pre")].map(({ textContent }) => textContent);
+  const texts = [...element.querySelectorAll("summary, .fault, dd, pre")].map(
+    ({ textContent }) => textContent,
+  );
+  const ids = ["suite", "feature", "check", "fault"].flatMap((name) => facets.getAll(name));
   return {
     element,
     facets,
-    text: [facets.get("vendor"), facets.get("case"), ...texts].join("\n").toLowerCase(),
+    text: [...ids, ...texts].join("\n").toLowerCase(),
   };
 }
 
 const addressOf = (filters = "") => (filters ? `${VIEW}?${filters}` : VIEW);
-const linkedElement = () => document.getElementById(location.hash.slice(1));
+
+function linkedElement(): HTMLElement | null {
+  const target = document.getElementById(location.hash.slice(1));
+  return target?.closest<HTMLElement>(".sample") ?? target;
+}
 
 function filtersInAddress(): URLSearchParams {
   const query = location.hash.startsWith(`${VIEW}?`) ? location.hash.slice(VIEW.length) : "";

@@ -55,7 +55,7 @@ function history({ histories = [] }: SuiteResult, report: Report): Figure {
   return {
     kind: "history",
     title: "Over time",
-    caption: "Each run's value, within its 95% interval.",
+    caption: "The line is each run's value, and the band is its 95% interval.",
     height: 190,
     panels: panels.slice(0, MOST.history),
   };
@@ -93,7 +93,7 @@ function rates({ vendors, baseline }: SuiteResult, metrics: NamedMetric[]): Figu
   return {
     kind: "rates",
     title: "Rates",
-    caption: `Each value with its 95% interval. The dashed line is the threshold${baseline === null ? "" : ", the solid one the baseline"}.${omitted}`,
+    caption: `Each value with its 95% interval. The dashed line is the threshold${baseline === null ? "" : ", and the solid line is the baseline"}.${omitted}`,
     height: heightOf(vendors),
     panels: panels.filter((panel) => kept.has(panel)),
   };
@@ -129,7 +129,7 @@ function loops({ vendors }: SuiteResult, metrics: NamedMetric[]): Figure {
   return {
     kind: "loops",
     title: "Rates by loop",
-    caption: "A fault of the deployment shows in every loop; a passing outage shows in one.",
+    caption: "A fault of the deployment shows in every loop. A short outage shows in only one.",
     height: 220 + 18 * Math.ceil(vendors.length / 3),
     panels: panels.filter(varies).slice(0, MOST.loops),
   };
@@ -170,7 +170,7 @@ function latency({ vendors }: SuiteResult): Figure {
   return {
     kind: "latency",
     title: "Latency",
-    caption: "From the median to the 95th percentile.",
+    caption: "Each bar runs from the median to the 95th percentile.",
     height: heightOf(vendors),
     panels: panels.filter(({ rows }) => rows.some(({ value }) => value !== undefined)),
   };

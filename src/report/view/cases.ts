@@ -1,5 +1,5 @@
 import { groupBy, sum } from "../../base/collections.js";
-import { listed } from "../../base/format.js";
+import { listed, whole } from "../../base/format.js";
 import { count } from "../../base/text.js";
 import { hasFailed } from "../../base/verdicts.js";
 import type { Behaviour } from "../../scorer/result.js";
@@ -43,8 +43,8 @@ export function unpairedView(context: Context): Table | undefined {
     unpaired_cases.slice(0, most).map(({ case: id, why }) => heads(name, id, why)),
   );
   const omitted = sum(comparisons.map(({ unpaired }) => unpaired)) - rows.length;
-  const footnote = omitted > 0 ? `Left out: ${count(omitted, "more unpaired case")}.` : undefined;
-  return { head: heads("Vendor", "Case", "Why it is unpaired"), rows, footnote };
+  const footnote = omitted > 0 ? `Left out: ${count(omitted, "more case")}.` : undefined;
+  return { head: heads("Vendor", "Case", "Why it was not compared"), rows, footnote };
 }
 
 export function notesView(context: Context): string[] {
@@ -53,7 +53,7 @@ export function notesView(context: Context): string[] {
     .filter(({ unpaired }) => unpaired > 0)
     .map(({ name, paired, unpaired }) => ({
       name,
-      note: `The comparison rests on ${count(paired, "paired case")}, and leaves out ${count(unpaired, "unpaired one")}.`,
+      note: `The comparison with the baseline uses ${count(paired, "case")}, and leaves out ${whole(unpaired)} that could not be paired.`,
     }));
   const remarks = [
     ...unpaired,

@@ -21,13 +21,13 @@ export function distanceView({ suite }: Context): Table | undefined {
           notes: notes(pValue(p)),
         },
         { text: distanceText(delta) },
-        noise_floor === undefined ? quiet("takes two loops") : { text: distanceText(noise_floor) },
+        noise_floor === undefined ? quiet("needs two loops") : { text: distanceText(noise_floor) },
         { text: method === "logprobs" ? "log-probabilities" : "answers", notes: notes(count(cases, "case")) },
       ],
     ];
   });
-  const head = heads("Vendor", "Finding", "Distance", "The baseline from itself", "Read from");
+  const head = heads("Vendor", "Finding", "Distance", "The baseline's distance from itself", "Measured on");
   const footnote =
-    "A difference shows that the outputs differ, not why: the weights, their quantisation, the template or the sampling.";
+    "This test does not say why outputs differ. The cause may be the weights, their quantisation, the template or the sampling.";
   return rows.length > 0 ? { head, rows, footnote } : undefined;
 }

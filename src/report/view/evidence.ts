@@ -23,6 +23,11 @@ export class Evidence {
     return this.#byId.get(sampleId(address));
   }
 
+  /** The id to link to, if the sample is shown. */
+  idAt(address: Address): string | undefined {
+    return this.at(address) && sampleId(address);
+  }
+
   of(suite: string, vendor: string): Verdict[] {
     return this.#bySuite.get(suite)?.filter((verdict) => verdict.vendor === vendor) ?? [];
   }
@@ -45,6 +50,19 @@ export function replyText(verdict: Verdict | undefined): string | undefined {
 }
 
 export const placeOf = ({ case: id, loop }: Address) => `case ${id}${loop > 1 ? `, loop ${loop}` : ""}`;
+
+/** The first sample of each case that has such a fault, with the fault's evidence. */
+export function examplesOf(verdicts: Verdict[], isWanted: (fault: Verdict["faults"][number]) => boolean) {
+  return verdicts
+    .filter(({ faults }) => faults.some(isWanted))
+    .filter((verdict, i, all) => all.findIndex((other) => other.case === verdict.case) === i)
+    .map((verdict) => ({
+      where: `case ${verdict.case}`,
+      // White space is kept, since it may be the very difference that the evidence shows.
+      quote: clip(verdict.faults.find(isWanted)?.evidence ?? "", 300),
+      sample: sampleId(verdict),
+    }));
+}
 
 /** Names a sample, and leads to it in the explorer. */
 export const sampleCell = (address: Address): Cell => ({

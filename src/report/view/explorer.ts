@@ -1,15 +1,15 @@
 import { sum, unique } from "../../base/collections.js";
 import { whole } from "../../base/format.js";
 import { clip, count, naturalOrder } from "../../base/text.js";
-import { failedChecks } from "../../base/verdicts.js";
+import { failedChecks, hasFailed } from "../../base/verdicts.js";
 import type { Report, Verdict } from "../../scorer/result.js";
 import { faultTitle, isFlagged } from "../findings.js";
 import type { Evidence } from "./evidence.js";
 import { featureOf, sampleView } from "./sample.js";
 
 export function explorer(report: Report, evidence: Evidence) {
-  const verdicts = report.suites.flatMap((suite) => {
-    // The baseline's sound samples are there to stand beside a vendor's, so they come last.
+  const held = report.suites.flatMap((suite) => {
+    // The baseline's correct samples are there for comparison, so they come last.
     const vendors = suite.vendors.toSorted(
       (a, b) => Number(a.name === suite.baseline) - Number(b.name === suite.baseline),
     );
@@ -19,6 +19,16 @@ export function explorer(report: Report, evidence: Evidence) {
       evidence.of(suite.name, name).filter((each) => name !== suite.baseline || standsAlone(each)),
     );
   });
+  // A link opens the first sample of its view, which must be one that shows the problem.
+  const rankOf = (each: Verdict) =>
+    [
+      hasFailed(each) && each.blame !== "model",
+      hasFailed(each),
+      each.faults.length > 0,
+      each.outcome !== "ok",
+      true,
+    ].indexOf(true);
+  const verdicts = held.toSorted((a, b) => rankOf(a) - rankOf(b));
   const choices = (values: string[], labelOf = (value: string) => value) =>
     unique(values)
       .sort(naturalOrder)
@@ -46,6 +56,12 @@ export function explorer(report: Report, evidence: Evidence) {
     isCompared: vendors.some(({ comparison }) => comparison),
     samples: verdicts.map((verdict) => sampleView(verdict, report, evidence)),
   };
+}
+
+/** The id of the first sample in a view, which is where a link leads when scripts do not run. */
+export function firstInView(samples: { id: string; facets: string }[], view: string): string | undefined {
+  const wanted = view.split("&").map((pair) => `&${pair}&`);
+  return samples.find(({ facets }) => wanted.every((pair) => `&${facets}&`.includes(pair)))?.id;
 }
 
 function coverageText(held: number, flagged: number, all: number): string {

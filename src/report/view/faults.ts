@@ -2,7 +2,7 @@ import { sum, unique } from "../../base/collections.js";
 import { percent, whole } from "../../base/format.js";
 import { count, naturalOrder } from "../../base/text.js";
 import type { Context } from "./context.js";
-import { brief, sampleId } from "./evidence.js";
+import { examplesOf } from "./evidence.js";
 import { type Cell, heads, notes, quiet, type Table, vendorHeads, viewOf } from "./table.js";
 
 export function faultsView(context: Context) {
@@ -16,23 +16,24 @@ export function faultsView(context: Context) {
     })
     .sort((a, b) => b.samples - a.samples || naturalOrder(a.id, b.id));
 
-  const group = (kind: "defect" | "note", heading: string) => {
-    const found = faults.filter((fault) => fault.kind === kind);
-    const table: Table = {
-      head: [...heads(heading), ...vendorHeads(suite, suite.vendors)],
-      rows: found.map(({ id, title }) => [
-        { text: title, notes: notes(id) },
-        ...countCells(id, kind, context),
-      ]),
-    };
-    const explained = found.map((fault) => ({
-      ...fault,
-      samples: count(fault.samples, "sample"),
-      examples: examplesOf(fault.id, context),
-    }));
-    return found.length > 0 ? { table, explained } : undefined;
+  const ofKind = (kind: "defect" | "note") => faults.filter((fault) => fault.kind === kind);
+  const tableOf = (kind: "defect" | "note", heading: string): Table => ({
+    head: [...heads(heading), ...vendorHeads(suite, suite.vendors)],
+    rows: ofKind(kind).map(({ id, title }) => [
+      { text: title, notes: notes(id) },
+      ...countCells(id, kind, context),
+    ]),
+  });
+  return {
+    defects: tableOf("defect", "Defect"),
+    notes: tableOf("note", "Note"),
+    // Defects are explained among the problems.
+    explained: ofKind("note").map((note) => ({
+      ...note,
+      samples: count(note.samples, "sample"),
+      examples: noteExamples(note.id, context),
+    })),
   };
-  return { defects: group("defect", "Defect"), notes: group("note", "Note") };
 }
 
 function countCells(id: string, kind: "defect" | "note", { suite }: Context): Cell[] {
@@ -48,33 +49,19 @@ function countCells(id: string, kind: "defect" | "note", { suite }: Context): Ce
   });
 }
 
-/** The first of each vendor, then the second of each, from the most affected; a case only once. */
-function examplesOf(id: string, { suite, evidence, detail }: Context) {
-  const affected = suite.vendors
+/** The first example of each vendor, then the second of each. The most affected vendor comes first. */
+function noteExamples(id: string, { suite, evidence, detail }: Context) {
+  return suite.vendors
     .filter(({ faults }) => faults[id])
-    .sort((a, b) => (b.faults[id] ?? 0) - (a.faults[id] ?? 0));
-  const examples = affected.flatMap(({ name: vendor, fault_evidence }): Example[] => {
-    const finding = fault_evidence[id];
-    if (finding) return [{ turn: 0, where: vendor, finding }];
-    return evidence
-      .of(suite.name, vendor)
-      .filter(({ faults }) => faults.some((fault) => fault.id === id))
-      .filter((verdict, i, all) => verdict.case !== all[i - 1]?.case)
-      .map((verdict, turn) => ({
+    .sort((a, b) => (b.faults[id] ?? 0) - (a.faults[id] ?? 0))
+    .flatMap(({ name, fault_evidence }) =>
+      examplesOf(evidence.of(suite.name, name), (fault) => fault.id === id).map((example, turn) => ({
+        ...example,
         turn,
-        where: `${vendor}, case ${verdict.case}`,
-        quote: brief(verdict.faults.find((fault) => fault.id === id)?.evidence),
-        sample: sampleId(verdict),
-      }));
-  });
-  return examples.sort((a, b) => a.turn - b.turn).slice(0, detail.examples);
-}
-
-export interface Example {
-  turn: number;
-  where: string;
-  /** Of a fault that is found per vendor, in our words. */
-  finding?: string;
-  quote?: string;
-  sample?: string;
+        where: `${name}, ${example.where}`,
+        quote: (turn === 0 && fault_evidence[id]) || example.quote,
+      })),
+    )
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, detail.examples);
 }

@@ -1,44 +1,65 @@
 import { own, unique } from "../../base/collections.js";
+import { listed, whole } from "../../base/format.js";
+import { count } from "../../base/text.js";
 import type { FeatureResult, Report } from "../../scorer/result.js";
-import { faultTitle } from "../findings.js";
+import { faultTitle, statusText } from "../findings.js";
 import type { Context } from "./context.js";
 import type { Cell } from "./table.js";
 import { bounded, heads, notes, quiet, vendorHeads, viewOf } from "./table.js";
+import { worstFirst, worstOf } from "./vendors.js";
 
 const MOST_ROWS = 100;
 
-/** Features against vendors. Nothing for a suite without features. */
+/** Features against vendors: the worst first, and those that work everywhere in a table of their own. */
 export function featuresView({ suite, report }: Context) {
   const vendors = suite.vendors.filter(({ features }) => features);
   const names = unique(vendors.flatMap(({ features = {} }) => Object.keys(features)));
   if (names.length === 0) return undefined;
   const rows = names.map((name) => {
     const results = vendors.map(({ features = {} }) => own(features, name));
-    const isOptional = results.some((result) => result?.required === false);
-    return [
-      { text: name, notes: notes(isOptional && "optional") },
-      ...results.map((result, i) =>
-        result
-          ? featureCell(result, report, { suite: suite.name, vendor: vendors[i]?.name ?? "", feature: name })
-          : quiet("not run"),
-      ),
-    ];
+    const cells = results.map((result, i) =>
+      result
+        ? featureCell(result, report, { suite: suite.name, vendor: vendors[i]?.name ?? "", feature: name })
+        : quiet("not run"),
+    );
+    return {
+      severity: worstOf(results.map((result) => result?.verdict)),
+      works: results.every((result) => !result || (result.status === "works" && result.verdict === "pass")),
+      cells: [{ text: name, notes: notes(tierText(results.find(Boolean))) }, ...cells],
+    };
   });
-  return bounded({ head: [...heads("Feature"), ...vendorHeads(suite, vendors)], rows }, MOST_ROWS);
+  const head = [...heads("Feature"), ...vendorHeads(suite, vendors)];
+  const tableOf = (some: typeof rows) =>
+    some.length > 0 && bounded({ head, rows: some.map(({ cells }) => cells) }, MOST_ROWS);
+  const working = rows.filter(({ works }) => works);
+  const subject = count(working.length, "feature works", "features work");
+  return {
+    troubled: tableOf(worstFirst(rows.filter(({ works }) => !works))),
+    working: tableOf(working),
+    summary: `${subject}${vendors.length > 1 ? " for every vendor that was tested" : ""}`,
+  };
 }
 
-function featureCell(
-  { status, verdict, cause, note, form }: FeatureResult,
-  report: Report,
-  filters: Record<string, string>,
-): Cell {
+function tierText({ tier, required }: Partial<FeatureResult> = {}): string | undefined {
+  if (!tier) return required ? undefined : "optional";
+  return required && tier !== "core" ? "required" : tier;
+}
+
+function featureCell(result: FeatureResult, report: Report, filters: Record<string, string>): Cell {
+  const { status, verdict, cause, note, form, longest_prompt, broken_clients = [] } = result;
   // An honest refusal and an unknown optional feature pass, but should not look as if they worked.
   const isNeutral = verdict === "pass" && status !== "works";
   return {
-    text: status,
+    text: statusText(result),
     tone: isNeutral ? undefined : verdict,
     isQuiet: isNeutral,
-    notes: notes(cause && faultTitle(report, cause), note, form && `as ${form}`),
+    notes: notes(
+      cause && faultTitle(report, cause),
+      broken_clients.length > 0 && `${listed(broken_clients)} will not work`,
+      note,
+      form && `as ${form}`,
+      !!longest_prompt && `read a prompt of ${whole(longest_prompt)} tokens`,
+    ),
     view: viewOf(cause ? { ...filters, fault: cause } : filters),
   };
 }

@@ -51,7 +51,7 @@ export function keyMetrics(report: Report): Table {
     ...(names.length > MOST_VENDOR_COLUMNS ? transposed({ head, rows }) : { head, rows }),
     footnote:
       isCompared && rows.length > 0
-        ? "Points give the difference from the baseline. One that is beyond chance says worse, better or differs."
+        ? "Points are the difference from the baseline. A difference that is too large to be chance is marked worse, better or differs."
         : undefined,
   };
 }

@@ -1,9 +1,13 @@
 import { groupBy, sum, unique } from "../../base/collections.js";
-import { listed } from "../../base/format.js";
+import { engineText, listed } from "../../base/format.js";
 import { clip, count } from "../../base/text.js";
-import { GRAVEST_FIRST } from "../../base/verdicts.js";
 import type { Report, VendorVerdict } from "../../scorer/result.js";
-import { mainCauses, type VendorInSuite } from "./causes.js";
+import type { Evidence } from "./evidence.js";
+import { currentChanges } from "./history.js";
+import { distinctProblems, problemsId } from "./problems.js";
+import type { Detail } from "./table.js";
+import { findingsView } from "./vendor-findings.js";
+import { vendorsOf } from "./vendors.js";
 
 const VERBS: Record<VendorVerdict, { one: string; many: string }> = {
   fail: { one: "fails", many: "fail" },
@@ -12,26 +16,29 @@ const VERBS: Record<VendorVerdict, { one: string; many: string }> = {
   pass: { one: "passes", many: "pass" },
 };
 
-/** Each vendor over all suites: the gravest first, and the baseline last. */
-export function overview(report: Report) {
-  const entries = report.suites.flatMap((suite) => suite.vendors.map((vendor) => ({ suite, vendor })));
-  const vendors = [...groupBy(entries, ({ vendor }) => vendor.name)].map(([name, own]) => {
-    const verdict = GRAVEST_FIRST.find((each) => own.some(({ vendor }) => vendor.verdict === each)) ?? "pass";
-    const models = unique(own.flatMap(({ vendor }) => vendor.models));
+/** The first screen: each vendor's verdict over all suites, and why. */
+export function overview(report: Report, evidence: Evidence, detail: Detail) {
+  const vendors = vendorsOf(report).map((across) => {
+    const { name, verdict, isBaseline, results } = across;
+    const own = results.map(({ vendor }) => vendor);
+    const models = unique(own.flatMap(({ models }) => models));
+    const engines = unique(own.flatMap(({ engine }) => (engine ? engineText(engine) : [])));
+    const problems = distinctProblems(across, report);
+    const clients = unique(problems.flat().flatMap(({ clients = [] }) => clients));
     return {
       name,
       verdict,
-      isBaseline: name === report.options.baseline,
-      samples: count(sum(own.map(({ vendor }) => vendor.samples)), "sample"),
-      recorded: own.flatMap(({ vendor }) => vendor.recorded_at?.slice(0, 10) ?? []).sort()[0],
+      isBaseline,
+      samples: count(sum(own.map(({ samples }) => samples)), "sample"),
+      recorded: own.flatMap(({ recorded_at }) => recorded_at?.slice(0, 10) ?? []).sort()[0],
       models: clip(models.length > 3 ? count(models.length, "model") : models.join(", "), 120),
-      sentence: sentence(verdict, own, report.suites.length > 1) + shortfall(verdict, own),
-      causes: mainCauses(name, own, report, verdict),
+      engine: clip(listed(engines), 120),
+      clients: clients.length > 0 && `${clip(listed(clients), 200)} will not work.`,
+      changes: currentChanges(across, report),
+      problems: problems.length > 0 && { id: problemsId(name), text: count(problems.length, "problem") },
+      ...findingsView(across, report, evidence, detail),
     };
   });
-  const rank = ({ isBaseline, verdict }: (typeof vendors)[number]) =>
-    isBaseline ? GRAVEST_FIRST.length : GRAVEST_FIRST.indexOf(verdict);
-  vendors.sort((a, b) => rank(a) - rank(b));
   const judged = vendors.filter(({ isBaseline }) => !isBaseline);
   return { headline: headline(judged.length > 0 ? judged : vendors), vendors };
 }
@@ -44,28 +51,4 @@ function headline(vendors: { name: string; verdict: VendorVerdict }[]): string {
     return `${subject} ${VERBS[verdict][group.length === 1 ? "one" : "many"]}`;
   });
   return isFew ? clauses.join("; ") : `Of ${vendors.length} vendors, ${listed(clauses)}`;
-}
-
-function sentence(verdict: VendorVerdict, own: VendorInSuite[], namesSuite: boolean): string {
-  const decider = own.find(({ vendor }) => vendor.verdict === verdict);
-  const reason = decider?.vendor.reasons[0];
-  if (!decider || !reason) {
-    const isCompared = own.some(({ vendor }) => vendor.comparison);
-    if (own.every(({ vendor }) => vendor.features))
-      return "Every core feature works, and no optional one is ignored or broken.";
-    return `It meets every threshold${isCompared ? ", and no metric was found worse than the baseline's" : ""}.`;
-  }
-  const opening = namesSuite
-    ? `In ${decider.suite.name}, ${reason}`
-    : reason.charAt(0).toUpperCase() + reason.slice(1);
-  const others = sum(own.map(({ vendor }) => vendor.reasons.length)) - 1;
-  return `${opening}${others > 0 ? ` (and ${count(others, "more finding")})` : ""}.`;
-}
-
-/** `fail` outranks `incomplete`, and must not hide it. */
-function shortfall(verdict: VendorVerdict, own: VendorInSuite[]): string {
-  const missing = sum(own.map(({ vendor: { samples, planned = 0 } }) => Math.max(0, planned - samples)));
-  return verdict === "fail" && missing > 0
-    ? ` The recording also lacks ${count(missing, "planned sample")}.`
-    : "";
 }

@@ -22,7 +22,7 @@ export function refereesView(context: Context) {
     about:
       panel.mode === "grade"
         ? `${panel.referee} graded each reply from ${panel.scale.min} to ${panel.scale.max} by the rubric ${panel.rubric}.`
-        : `${panel.referee} set each reply against that of ${panel.baseline} by the rubric ${panel.rubric}, in both orders. A win needs both to agree, and a tie counts half.`,
+        : `${panel.referee} compared each reply with that of ${panel.baseline} by the rubric ${panel.rubric}, in both orders. A reply wins only if it wins in both orders. A tie counts as half a win.`,
     table: panel.mode === "grade" ? gradesTable(panel, context) : tallyTable(panel, context),
     reasons: reasonsTable(panel, context),
   }));
@@ -102,7 +102,7 @@ function tallyTable({ vendors }: Panel<"compare">, context: Context): Table {
       "Wins / ties / losses",
       ...vendors.map(({ wins, ties, losses }) => [wins, ties, losses].map(whole).join(" / ")),
     ),
-    [{ text: "Order flips", notes: notes("the referee's position bias") }, ...flips],
+    [{ text: "Verdict changed with the order", notes: notes("the referee's position bias") }, ...flips],
     coverageRow(vendors),
   ];
   return { head: [...heads("Comparison"), ...vendorHeads(context.suite, vendors)], rows };
@@ -113,7 +113,7 @@ export function refereeVerdictText({ scores, result, flipped, unscored }: Refere
     return Object.entries(scores)
       .map(([name, grade]) => `${name} ${grade}`)
       .join(", ");
-  if (flipped) return "tie, as the two orders disagree";
+  if (flipped) return "tie, because the two orders disagree";
   return result ? { win: "win", tie: "tie", lose: "loss" }[result] : `unscored: ${brief(unscored)}`;
 }
 

@@ -14,6 +14,7 @@ import { leaderboardView } from "./leaderboard.js";
 import { metricsView, subsetsView } from "./metrics.js";
 import { overview } from "./overview.js";
 import { probesView } from "./probes.js";
+import { problemsView } from "./problems.js";
 import { provenance } from "./provenance.js";
 import { refereesView } from "./referee.js";
 import { reviewView } from "./review.js";
@@ -35,7 +36,9 @@ export function reportView(report: Report, evidence: Evidence, detail: Detail) {
     title: options.title ?? "Vendor verification report",
     description: options.description,
     scope: scope.filter(Boolean).join(" · "),
-    ...overview(report),
+    ...overview(report, evidence, detail),
+    problems: problemsView(report, evidence, detail),
+    hasHistory: suites.some(({ histories }) => histories?.length),
     hasSeveralSuites: suites.length > 1,
     leaderboard: leaderboardView(report, detail),
     suites: suites.map((suite) => suiteView({ report, suite, evidence, detail })),
@@ -50,7 +53,7 @@ function suiteView(context: Context) {
     name,
     id: `suite-${digest(name).slice(0, 8)}`,
     hasBaseline: context.suite.baseline !== null,
-    verdicts: vendors.map(({ name, verdict, reasons }) => ({ name, verdict, reasons })),
+    verdicts: vendors.map(({ name, verdict }) => ({ name, verdict })),
     features: featuresView(context),
     histories: historiesView(context),
     distance: distanceView(context),

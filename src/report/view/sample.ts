@@ -37,7 +37,7 @@ export function sampleView(verdict: Verdict, report: Report, evidence: Evidence)
     tone,
     headline:
       troubleOf(verdict, report) ??
-      (shown.excerpt?.differences ? "Other calls than the baseline's" : "No check failed"),
+      (shown.excerpt?.differences ? "The calls differ from the baseline's" : "No check failed"),
     differs: shown.differs,
     findings: findingsOf(verdict, report),
     prompt: shown.excerpt?.prompt,
@@ -48,7 +48,7 @@ export function sampleView(verdict: Verdict, report: Report, evidence: Evidence)
 function findingsOf(verdict: Verdict, report: Report) {
   const { checks, faults, scores = {}, referee = [], shown } = verdict;
   const problems = [
-    ...faults.map(({ id, evidence }) => ({ label: faultTitle(report, id), text: evidence })),
+    ...faults.map(({ id, evidence }) => ({ label: faultTitle(report, id), text: evidence, isFault: true })),
     ...failedChecks(verdict).map((id) => {
       const reason = checks[id]?.reason;
       const isSaid = reason !== undefined && faults.some(({ evidence }) => evidence === reason);
@@ -59,7 +59,7 @@ function findingsOf(verdict: Verdict, report: Report) {
     .filter(([id]) => !id.startsWith("referee_"))
     .map(([id, score]) => `${metricTitle(report, id)} ${percent(score)}`);
   const details = [
-    { label: "Unlike the baseline", text: shown?.excerpt?.differences?.join("\n") },
+    { label: "Differs from the baseline", text: shown?.excerpt?.differences?.join("\n") },
     { label: "Reference", text: shown?.excerpt?.reference },
     { label: "Extracted answer", text: checks.answer?.extracted },
     { label: "Scores", text: graded.join(", ") },
@@ -71,7 +71,7 @@ function findingsOf(verdict: Verdict, report: Report) {
       .join("\n"),
   }));
   return [...problems.slice(0, MOST_FINDINGS), ...details.filter(({ text }) => text), ...opinions].map(
-    ({ label, text }) => ({ label, text: text && clip(text, 600) }),
+    (finding) => ({ ...finding, text: finding.text && clip(finding.text, 600) }),
   );
 }
 

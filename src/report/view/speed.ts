@@ -1,6 +1,7 @@
-import { amount, duration, listed, minute, whole } from "../../base/format.js";
+import { duration, listed, minute, percent, whole } from "../../base/format.js";
 import { count, naturalOrder } from "../../base/text.js";
 import type { Performance, Spread } from "../../scorer/result.js";
+import { costFormat } from "../amounts.js";
 import type { Context } from "./context.js";
 import { type Cell, heads, notes, quiet, type Table } from "./table.js";
 
@@ -8,12 +9,13 @@ const UNKNOWN = quiet("unknown");
 const HEAD: Cell[] = [
   { text: "First token", notes: notes("median") },
   { text: "Total time", notes: notes("median") },
-  { text: "Tokens a second", notes: notes("output, median") },
+  { text: "Tokens per second", notes: notes("output, median") },
   ...heads("Prompt tokens", "Output tokens", "Retries", "Attempts by status"),
 ];
 
 export function speedView({ suite }: Context): Table {
   const isPriced = suite.vendors.some(({ performance }) => performance.cost !== undefined);
+  const costText = costFormat(suite.vendors);
   const rows = suite.vendors.map(({ name, recorded_at, performance }) => [
     {
       text: name,
@@ -22,40 +24,54 @@ export function speedView({ suite }: Context): Table {
         performance.concurrency && `concurrency ${listed(performance.concurrency.map(String))}`,
       ),
     },
-    ...(isPriced ? costCells(performance.cost) : []),
+    ...(isPriced ? costCells(performance.cost, costText) : []),
     spreadCell(performance.first_token_ms, duration),
     spreadCell(performance.total_ms, duration),
     spreadCell(performance.tokens_per_second, (rate) => (rate < 100 ? rate.toFixed(1) : whole(rate))),
-    tokensCell(performance.prompt_tokens),
+    tokensCell(performance.prompt_tokens, performance.cached_tokens),
     tokensCell(performance.completion_tokens),
     performance.retries === null ? UNKNOWN : { text: whole(performance.retries) },
-    statusesCell(performance.statuses),
+    statusesCell(performance),
   ]);
-  const costHeads = isPriced ? heads("Cost of the run", "Cost of 1,000 sound samples") : [];
-  return { head: [...heads("Vendor"), ...costHeads, ...HEAD], rows };
+  const costHeads = isPriced ? heads("Cost of the run", "Cost per 1,000 correct replies") : [];
+  return {
+    head: [...heads("Vendor"), ...costHeads, ...HEAD],
+    rows,
+    footnote: isPriced ? "Costs are in the currency of the prices that you gave." : undefined,
+  };
 }
 
-function costCells(cost: Performance["cost"]): Cell[] {
+function costCells(cost: Performance["cost"], costText: (cost: number) => string): Cell[] {
   if (!cost) return Array(2).fill(cost === null ? UNKNOWN : quiet("no price"));
   const { run, per_thousand_sound: perThousand, uncounted } = cost;
   return [
     {
-      text: amount(run),
-      notes: notes(uncounted > 0 && `without ${count(uncounted, "reply", "replies")} that gave no usage`),
+      text: costText(run),
+      notes: notes(
+        uncounted > 0 && `without ${count(uncounted, "reply", "replies")} that reported no token counts`,
+      ),
     },
-    perThousand === null ? quiet("none is sound") : { text: amount(perThousand) },
+    perThousand === null ? quiet("no correct reply") : { text: costText(perThousand) },
   ];
 }
 
 const spreadCell = (spread: Spread | null, format: (value: number) => string): Cell =>
   spread ? { text: format(spread.median), notes: notes(`p95 ${format(spread.p95)}`) } : UNKNOWN;
 
-const tokensCell = (tokens: Performance["prompt_tokens"]): Cell =>
-  tokens ? { text: whole(tokens.total), notes: notes(count(tokens.num, "sample")) } : UNKNOWN;
+function tokensCell(tokens: Performance["prompt_tokens"], cached?: Performance["cached_tokens"]): Cell {
+  if (!tokens) return UNKNOWN;
+  const share = !!cached && tokens.total > 0 && `${percent(Math.min(1, cached.total / tokens.total))} cached`;
+  return { text: whole(tokens.total), notes: notes(share, count(tokens.num, "sample")) };
+}
 
-function statusesCell(statuses: Performance["statuses"]): Cell {
+function statusesCell({ statuses, abandoned }: Performance): Cell {
   const [first, ...others] = Object.entries(statuses)
     .sort(([a], [b]) => naturalOrder(a, b))
     .map(([status, attempts]) => `${status === "none" ? "no response" : status}: ${whole(attempts)}`);
-  return first ? { text: first, notes: notes(others.join(", ")) } : UNKNOWN;
+  return first
+    ? {
+        text: first,
+        notes: notes(others.join(", "), !!abandoned && `${whole(abandoned)} abandoned by the client`),
+      }
+    : UNKNOWN;
 }

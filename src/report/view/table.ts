@@ -1,4 +1,5 @@
 /** The one shape of table that both the Markdown and the HTML templates draw. */
+import { whole } from "../../base/format.js";
 import { count, printable } from "../../base/text.js";
 import type { SuiteResult, VendorResult, VendorVerdict } from "../../scorer/result.js";
 
@@ -15,7 +16,7 @@ export interface Cell {
   tone?: Tone;
   /** The tone in words, where the text does not say it. */
   status?: string;
-  /** Stands back: nothing to see here. */
+  /** Shown in grey, because it needs no attention. */
   isQuiet?: boolean;
   /** Heads the baseline's column. */
   isBaseline?: boolean;
@@ -40,16 +41,24 @@ export interface Table {
 
 /** How much a format has room for. */
 export interface Detail {
-  /** Of each fault. */
+  /** How many problems of each vendor are listed. */
+  problems: number;
+  /** How many examples each problem or note has. */
   examples: number;
-  /** Of each vendor, in a table of samples. */
+  /** How many samples of each vendor a table shows. */
   samples: number;
-  /** Of a table that grows with the input. */
+  /** How many rows a table keeps, if it grows with the input. */
   rows: number;
 }
 
 export const notes = (...texts: (string | false | undefined)[]): Note[] =>
   texts.flatMap((text) => (text ? [{ text }] : []));
+
+/** "a, b and 7 more" */
+export function firstFew(names: string[], most: number, total = names.length): string {
+  const shown = names.slice(0, most);
+  return shown.join(", ") + (total > shown.length ? ` and ${whole(total - shown.length)} more` : "");
+}
 
 export const quiet = (text: string): Cell => ({ text, isQuiet: true });
 

@@ -1,0 +1,103 @@
+import { groupBy, sum, unique } from "../../base/collections.js";
+import { listed } from "../../base/format.js";
+import { count, digest } from "../../base/text.js";
+import type { Problem, Report, VendorResult } from "../../scorer/result.js";
+import { isDefect } from "../findings.js";
+import { brief, type Evidence, examplesOf } from "./evidence.js";
+import { type Detail, firstFew, viewOf } from "./table.js";
+import { type VendorAcrossSuites, type VendorInSuite, vendorsOf, worstFirst } from "./vendors.js";
+
+const LISTED_CASES = 8;
+const CAUSED_BY = { server: "The server.", "server or model": "The server or the model." };
+
+/** What can be said of a problem in any report, also in one from before 0.3.0. */
+type Known = Pick<Problem, "severity" | "fault" | "title" | "advice" | "samples"> & Partial<Problem>;
+type Occurrence = Known & VendorInSuite;
+
+export const problemsId = (vendor: string) => `problems-${digest(vendor).slice(0, 8)}`;
+
+/** Each vendor's problems, the worst first. A problem that shows in several suites is listed once. */
+export function problemsView(report: Report, evidence: Evidence, detail: Detail) {
+  return vendorsOf(report).flatMap((vendor) => {
+    const all = distinctProblems(vendor, report);
+    const modelMisses = modelMissesOf(vendor);
+    if (all.length + modelMisses.length === 0) return [];
+    const shown = all.slice(0, detail.problems);
+    return {
+      name: vendor.name,
+      id: problemsId(vendor.name),
+      problems: shown.map((occurrences) => problemView(occurrences, report, evidence, detail)),
+      omitted:
+        all.length > shown.length &&
+        `Left out: ${count(all.length - shown.length, "problem")}. See report.json.`,
+      modelMisses: modelMisses.slice(0, detail.rows),
+    };
+  });
+}
+
+export function distinctProblems({ results }: VendorAcrossSuites, report: Report): Occurrence[][] {
+  const all = results.flatMap((result) =>
+    (result.vendor.problems ?? defectsOf(result.vendor, report)).map((problem) => ({
+      ...problem,
+      ...result,
+    })),
+  );
+  return [
+    ...groupBy(worstFirst(all), ({ fault, variant, advice }) => `${fault} ${variant ?? advice}`).values(),
+  ];
+}
+
+/** A report from before 0.3.0 has no problems, so each of its defects is shown as one. */
+function defectsOf({ faults, causes, verdict }: VendorResult, report: Report): Known[] {
+  return Object.entries(faults).flatMap(([fault, samples]) => {
+    const { title = fault, advice = "" } = report.definitions.faults[fault] ?? {};
+    const severity = causes?.[0] === fault ? verdict : "warn";
+    return isDefect(report, fault) ? { severity, fault, title, advice, samples } : [];
+  });
+}
+
+function problemView(occurrences: Occurrence[], report: Report, evidence: Evidence, detail: Detail) {
+  const { severity, fault, title, variant, caused_by, advice, vendor } = occurrences[0] as Occurrence;
+  const all = (key: "features" | "clients" | "cases") =>
+    unique(occurrences.flatMap((each) => each[key] ?? []));
+  const total = (key: "samples" | "case_count") => sum(occurrences.map((each) => each[key] ?? 0));
+  const suites =
+    report.suites.length > 1 ? ` in ${firstFew(unique(occurrences.map(({ suite }) => suite.name)), 4)}` : "";
+  const facts = [
+    { label: "Features", text: firstFew(all("features"), 20) },
+    { label: "Cases", text: firstFew(all("cases"), LISTED_CASES, total("case_count")) },
+    { label: "Over all cases", text: vendor.fault_evidence[fault] },
+    { label: "Caused by", text: caused_by && CAUSED_BY[caused_by] },
+  ];
+  return {
+    tone: severity === "pass" ? undefined : severity,
+    title,
+    variant: brief(variant),
+    fault,
+    extent: `${count(total("samples"), "sample")}${suites}${severity === "pass" ? ", with no effect on the verdict" : ""}`,
+    clients: all("clients").length > 0 && `${listed(all("clients"))} will not work.`,
+    facts: facts.filter(({ text }) => text),
+    // The usual cause of a fault may be wrong for one of its variants.
+    cause: variant === undefined && report.definitions.faults[fault]?.cause,
+    advice,
+    examples: occurrences.flatMap((each) => problemExamples(each, evidence)).slice(0, detail.examples),
+  };
+}
+
+/** The scorer's own example comes first. */
+function problemExamples({ suite, vendor, fault, variant, cases, example }: Occurrence, evidence: Evidence) {
+  const first = example && evidence.at({ suite: suite.name, vendor: vendor.name, ...example });
+  const others = evidence.of(suite.name, vendor.name).filter((each) => cases?.includes(each.case) ?? true);
+  return examplesOf(
+    first ? [first, ...others] : others,
+    (found) => found.id === fault && found.variant === variant,
+  );
+}
+
+function modelMissesOf({ name, results }: VendorAcrossSuites) {
+  return results.flatMap(({ suite, vendor }) =>
+    Object.values(vendor.features ?? {})
+      .flatMap(({ model_misses = [] }) => model_misses)
+      .map((id) => ({ case: id, view: viewOf({ suite: suite.name, vendor: name, case: id }) })),
+  );
+}
