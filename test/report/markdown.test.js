@@ -79,7 +79,9 @@ test("one failure among thousands is not rounded away", async () => {
 
 test("a failing verdict does not hide that the recording is partial", async () => {
   const traces = recording("acme", { plan: { cases: 50, loops: 1 }, replyTo: () => REPLIES.stringified });
-  expect(rowOf(await markdownOf(traces), "**acme**")[2]).toContain("lacks 30 planned samples");
+  expect(rowOf(await markdownOf(traces), "**acme**")[2]).toContain(
+    "<br>⏸️ Only 20 of 50 planned samples were recorded.",
+  );
 });
 
 test("unreadable lines are announced at the top and listed at the end", async () => {
