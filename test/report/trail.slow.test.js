@@ -83,7 +83,7 @@ describe.skipIf(lacks.chromium)("the trail from a figure to its evidence", () =>
       recording(`vendor-${i + 1}`, { labels: {}, replyTo: counting(tokens) }),
     );
     const page = await open(scored(traces, [...BASELINE, "--no-excerpts"]));
-    await page.locator(".causes a", { hasText: "other tokens" }).click();
+    await page.locator(".causes a[data-view*=template_mismatch]").click();
     await listed(page).toBe(20);
     expect(await page.locator(".sample[open] h3").allInnerTexts()).toEqual([
       expect.stringMatching(/^vendor-2 .* 1,240 prompt tokens · 1 completion token$/),
@@ -106,8 +106,10 @@ describe.skipIf(lacks.chromium)("the trail from a figure to its evidence", () =>
     expect(await page.locator(".why p").innerText()).toContain("Reasoning with no answer");
     expect(await page.locator(".causes a").allInnerTexts()).toEqual([
       "Note: The request left no room to finish the reply",
-      "tool_choice was ignored",
     ]);
+    expect(await page.locator(".problem h3").innerText()).toMatch(
+      /^tool_choice was ignored.*no effect on the verdict/,
+    );
   });
 
   test("a valid call with another value leads to that argument, marked apart from faults", async () => {
