@@ -8,7 +8,7 @@ export default defineConfig(({ mode }) => ({
     ...(mode === "slow" ? { include: [SLOW] } : { include: ["test/**/*.test.js"], exclude: [SLOW] }),
     maxWorkers: "100%",
     // Loading the program anew for each file would take longer than most files' tests.
-    isolate: false,
+    isolate: mode === "slow",
     // Many tests start the built command, a server or a browser. The time-outs only catch a hang.
     testTimeout: 180_000,
     hookTimeout: 180_000,
