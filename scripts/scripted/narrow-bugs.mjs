@@ -129,8 +129,8 @@ const PROMPTS = {
     refusing((chat) => chat.tools?.some((tool) => !tool.function.description), 500, "template error"),
   ),
   long_results_cut: shownBy(
-    "prompt_part_dropped",
-    ["agent_loop/whole#7", "agent_loop/streamed#7"],
+    "prompt_truncated",
+    ["agent_loop/whole#7", "agent_loop/streamed#7", "agent_loop/whole#8", "agent_loop/streamed#8"],
     inMessages((message) =>
       message.role === "tool" ? { ...message, content: textOf(message).slice(-2000) } : message,
     ),

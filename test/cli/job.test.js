@@ -65,7 +65,7 @@ test("ten vendors with three APIs record side by side; a dead one stops no other
   );
   expect(results).toEqual(
     vendors
-      .map(({ name }) => [name, ...(name === "dead" ? ["fail", null] : ["pass", 0.5])])
+      .map(({ name }) => [name, ...(name === "dead" ? ["incomplete", null] : ["pass", 0.5])])
       .sort(([a], [b]) => (b === "v1") - (a === "v1") || a.localeCompare(b)),
   );
   expect(new Set(requests.map(({ headers }) => `${headers.authorization} ${headers["x-team"]}`))).toEqual(

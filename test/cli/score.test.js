@@ -71,24 +71,25 @@ test.each([
   expect((await run(["score", ...args, "--format", "junit"], { cwd })).code).toBe(code);
 });
 
-test("the summary gives the top three faults, defects first", async () => {
+test("the summary gives the top three problems, the server's own first, and then the notes", async () => {
   const bodies = ["", "", "", "a[EOS]", "a[EOS]", "a</think>b", "a\ufffd"].map((text) =>
     completion(text, { finish: null }),
   );
   const { stdout } = await run(["score", "t.jsonl"], {
     cwd: folder({ "t.jsonl": bodies.map((body, id) => trace({ id, body })) }),
   });
-  expect(stdout.match(/\(\w+\)$/gm)).toEqual([
-    "(empty_reply)",
-    "(special_token_leak)",
-    "(replacement_chars)",
+  expect(stdout.match(/(?<=\()\w+(?=(, \w+)?\)$)/gm)).toEqual([
+    "special_token_leak",
+    "think_open_missing",
+    "empty_reply",
+    "finish_reason_missing",
   ]);
 });
 
 test("the summary shows an example of the first fault, unless excerpts are off", async () => {
   const cwd = folder({ "t.jsonl": [trace({ id: "q", body: completion("Private\n\u001b[2J[EOS]") })] });
   expect((await run(["score", "t.jsonl"], { cwd })).stdout).toContain(
-    "(special_token_leak)\n    case q: Kimi marker: Private \\u001b[2J[EOS]\n",
+    "(special_token_leak, fail)\n     1 sample, such as case q: Kimi marker: Private \\u001b[2J[EOS]\n",
   );
   expect((await run(["score", "t.jsonl", "--no-excerpts"], { cwd })).stdout).not.toContain("Private");
 });
@@ -118,7 +119,7 @@ describe("--plugin", () => {
   });
 
   test.each([
-    ['judge() { throw new Error("oops") }', "mine of p.mjs broke (oops)"],
+    ['judge() { throw new Error("oops") }', "mine of p.mjs threw an error (oops)"],
     ["async judge() {}", "must return { passed }"],
   ])("%s costs its samples, and the gate", async (judge, words) => {
     const cwd = folder({ ...files, "p.mjs": `export default { id: "mine", ${judge} }` });

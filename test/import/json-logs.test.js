@@ -352,7 +352,12 @@ describe("request and response lines", () => {
       ["messages", "system", "stream", "mcp_servers"],
     ]);
     expect(bodies[0]).not.toMatch(PRIVATE);
-    expect(warnings).toEqual([expect.stringContaining('not sent: "metadata", "client_ip"')]);
+    expect(warnings).toEqual(
+      expect.arrayContaining([
+        expect.stringContaining('not sent: "metadata", "client_ip"'),
+        expect.stringContaining("masked"),
+      ]),
+    );
   });
 
   test("show and replay warn too, and an assembled reply is not served as a stream", async () => {

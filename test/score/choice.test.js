@@ -46,10 +46,10 @@ describe("output distance", () => {
   const entry = (token, logprob) => ({ token, logprob });
   /** A model that hesitates between two tokens. */
   const model =
-    ({ first = "a", shift = 0, field = "content", logprobs = "given" } = {}) =>
+    ({ first = "a", shift = 0, gap = 0, field = "content", logprobs = "given" } = {}) =>
     ({ body }) => {
       if (body.logprobs && logprobs === "refused") return refusal(400, "logprobs is not supported");
-      const top = [entry(first, -0.7 + shift + random() / 1e4), entry("b", -0.7 - shift)];
+      const top = [entry(first, -0.7 + shift + random() / 1e4), entry("b", -0.7 - gap - shift)];
       const listed =
         body.logprobs && logprobs === "given" ? { content: [{ ...top[0], top_logprobs: top }] } : null;
       const message = { [field]: random() < 0.5 ? first : "b" };
@@ -58,10 +58,12 @@ describe("output distance", () => {
 
   test.each([
     [{}, {}, "same", "logprobs", "pass"],
-    [{}, { shift: 0.2 }, "differs", "logprobs", "warn"],
+    [{}, { shift: 0.05 }, "differs", "logprobs", "warn"],
     [{}, { shift: 0.003 }, "same", "logprobs", "pass"],
-    [{}, { shift: 0.1 }, "same", "logprobs", "pass"],
-    [{ field: "reasoning" }, { field: "reasoning", shift: 0.2 }, "differs", "logprobs", "warn"],
+    // Where the top tokens are far apart, another kernel alone moves them this much.
+    [{ gap: 2 }, { gap: 2, shift: 0.1 }, "same", "logprobs", "pass"],
+    [{ gap: 2 }, { gap: 2, shift: 0.2 }, "differs", "logprobs", "warn"],
+    [{ field: "reasoning" }, { field: "reasoning", shift: 0.05 }, "differs", "logprobs", "warn"],
     [{}, { logprobs: "ignored" }, "same", "answers", "pass"],
     [{}, { logprobs: "refused" }, "same", "answers", "pass"],
     [{}, { logprobs: "refused", first: "z" }, "differs", "answers", "warn"],
@@ -83,12 +85,12 @@ describe("output distance", () => {
 
   test("a nightly fingerprint warns when the outputs change", async () => {
     const out = folder();
-    for (const [i, shift] of [0, 0, 0.2].entries()) {
+    for (const [i, shift] of [0, 0, 0.05].entries()) {
       const { baseUrl } = await vendor(model({ shift }));
       await record("fingerprint", { baseUrl, model: "m", vendor: "acme", run: `n${i}`, out, loops: 2 });
     }
     expect((await scorePaths([out])).vendors["acme@n2"].reasons).toEqual([
-      expect.stringContaining("differ from those of the runs before"),
+      expect.stringContaining("differ from those of its earlier runs"),
     ]);
   });
 
@@ -100,7 +102,7 @@ describe("output distance", () => {
     expect((await scorePaths([out])).vendors["acme@n2"]).toMatchObject({
       verdict: "incomplete",
       reasons: [
-        expect.stringContaining("cannot tell whether its outputs differ from those of the runs before"),
+        expect.stringContaining("cannot tell whether its outputs differ from those of its earlier runs"),
       ],
     });
   });
@@ -172,8 +174,8 @@ describe("cost and speed", () => {
     );
     expect(stderr).toContain("different concurrency (acme at 32, official at 1)");
     expect(read(cwd, "out/report.md")).toMatch(/Cost per 1,000 correct replies.*--price official=1,1,10/s);
-    expect((await run([...args, "--verbose"], { cwd })).stdout).toContain(
-      "defect, 10 samples: The reply is empty",
+    expect((await run([...args, "--verbose"], { cwd })).stdout).toMatch(
+      /The reply is empty \(empty_reply, fail\)\n +10 samples/,
     );
   });
 });

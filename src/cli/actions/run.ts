@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { BASELINES } from "../../commands/catalog/catalog.js";
 import { locateSources } from "../../commands/catalog/locate.js";
@@ -6,7 +7,7 @@ import { loadJob, scoringOf, vendorInputs } from "../../commands/job/job.js";
 import { judgingsOf, refereeOptions } from "../../commands/job/referees.js";
 import { loadJobSuite, sendOptions } from "../../commands/job/send-options.js";
 import { judge } from "../../commands/judge/judge.js";
-import { loadRubric } from "../../commands/judge/rubric.js";
+import { defaultRubricOf, loadRubric } from "../../commands/judge/rubric.js";
 import { recordWithFollowUps } from "../../commands/verify/follow-ups.js";
 import { runName } from "../../formats/trace/paths.js";
 import type { SendOptions } from "../../recorder/record/options.js";
@@ -46,8 +47,10 @@ export async function run(
   const judgings = judgingsOf(job);
   const rubricMetrics: string[] = [];
   for (const judging of judgings) {
-    const { rubric = "", template } = refereeOptions(judging, job, () => "");
-    rubricMetrics.push(...(await loadRubric(rubric, template)).metrics.map(({ name }) => name));
+    const { rubric, template } = refereeOptions(judging, job, () => "");
+    const judged = job.suites.filter(({ name }) => judging.covers(name));
+    for (const each of unique(judged.map(({ name }) => rubric ?? defaultRubricOf(name))))
+      rubricMetrics.push(...(await loadRubric(each, template)).metrics.map(({ name }) => name));
   }
   await checked(scoringOf(job).options, judgings.length > 0 ? rubricMetrics : undefined);
 

@@ -35,7 +35,7 @@ const LOCAL = "http://localhost:8000/v1";
 test("the README's first use passes a sound server", async () => {
   const [commands] = blocksOf("README.md");
   const [cwd, { baseUrl }] = [folder(), await deployment()];
-  // package.test.js covers the installation.
+  // package.slow.test.js covers the installation.
   const result = await shell(commands.replace(/^npm .*/m, ""), { cwd, addresses: { [LOCAL]: baseUrl } });
   expect(result.code).toBe(0);
   expect(vendorsIn(cwd)).toMatchObject([{ verdict: "pass", features: { chat: { status: "works" } } }]);

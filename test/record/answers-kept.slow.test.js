@@ -53,11 +53,15 @@ describe("a gzipped recording", () => {
     gzip(join(cwd, "traces/acme/contract.jsonl"));
     const samples = async () => {
       await run(["verify", ...flags], { cwd });
-      return readJson(cwd, "out/report.json").suites[0].vendors.map(({ name, samples }) => [name, samples]);
+      const { name, samples, follow_ups } = readJson(cwd, "out/report.json").suites[0].vendors.at(-1);
+      return [name, samples + follow_ups];
     };
     const first = await samples();
     const sent = requests.length;
-    expect([first, await samples()]).toEqual([[["acme", sent]], [["acme@2", sent]]]);
+    expect([first, await samples()]).toEqual([
+      ["acme", sent],
+      ["acme@2", sent],
+    ]);
   });
 });
 
