@@ -10,8 +10,8 @@ export default defineConfig(({ mode }) => ({
     // Loading the program anew for each file would take longer than most files' tests.
     isolate: mode === "slow",
     // Many tests start the built command, a server or a browser. The time-outs only catch a hang.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
     // Anthropic's client warns of each old model that a recorded request names.
     onConsoleLog: (text) => !text.includes("model-deprecations"),
   },

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CHECKS } from "../../src/scorer/checks/index.js";
-import { compareWithEarlier, findChanges } from "../../src/scorer/measure/history.js";
+import { compareWithEarlier, findChanges, findRateChanges } from "../../src/scorer/measure/history.js";
 import { definitionsOf } from "../../src/scorer/metrics/definitions.js";
 import { measureAll } from "../../src/scorer/metrics/measure.js";
 import { seededRandom } from "../../src/scorer/stats/resample.js";
@@ -32,10 +32,12 @@ describe("simulated months: 41 cases, 6 of them flaky, three loops a night", () 
   test("scored every night, an unchanged deployment raises a false change in at most 5% of months", () => {
     const share = shareOf(100, () => {
       const runs = times(30, (number) => night(number));
+      // A name or an amount is dated from the earlier runs alone, so the last night shows all such changes.
+      if (findChanges(runs, settings).length > 0) return true;
       return runs.slice(1).some((run, i) => {
         const earlier = runs.slice(0, i + 1);
         const { findings } = compareWithEarlier(run, measureAll(definitions, run.samples), earlier, settings);
-        return findings.length > 0 || findChanges([...earlier, run], settings).length > 0;
+        return findings.length > 0 || findRateChanges([...earlier, run], definitions).length > 0;
       });
     });
 
@@ -46,7 +48,7 @@ describe("simulated months: 41 cases, 6 of them flaky, three loops a night", () 
     const share = shareOf(300, (month) => {
       const first = 4 + (month % 24);
       const runs = times(30, (number) => night(number, number >= first ? 0.1 : 0));
-      const changes = findChanges(runs, settings).filter(({ id }) => id === "schema_accuracy");
+      const changes = findRateChanges(runs, definitions).filter(({ id }) => id === "schema_accuracy");
       return changes.length === 1 && changes[0].since === String(first);
     });
 

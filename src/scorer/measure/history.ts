@@ -69,7 +69,7 @@ export function compareWithEarlier(
 /** In the order of the runs with which they begin. */
 export function findChanges(runs: Run[], { definitions, price }: Settings): Change[] {
   const placeOf = ({ since }: Change) => runs.findIndex(({ vendor }) => vendor === since);
-  return [...rateChanges(runs, definitions), ...watchedChanges(runs, price)].sort(
+  return [...findRateChanges(runs, definitions), ...watchedChanges(runs, price)].sort(
     (a, b) => placeOf(a) - placeOf(b),
   );
 }
@@ -89,7 +89,7 @@ function watchedChanges(runs: Run[], price: Price | undefined): Change[] {
   });
 }
 
-function rateChanges(runs: Run[], definitions: Definition[]): Change[] {
+export function findRateChanges(runs: Run[], definitions: Definition[]): Change[] {
   const faults = unique(runs.flatMap(({ samples }) => samples.flatMap(({ facts }) => facts.faults)))
     .filter(isNamedDefect)
     .sort()
