@@ -1,10 +1,9 @@
 import type { Outcome } from "../formats/wire/reply.js";
 import type { ShownCall } from "../formats/wire/turns.js";
 import type { CheckResults } from "./checks/index.js";
-import type { Finding } from "./faults/fault.js";
+import type { Blame, Finding } from "./faults/fault.js";
 import type { ReplyPlace } from "./faults/place.js";
 import type { RefereeNote } from "./opinions/referee/result.js";
-import type { Blame } from "./samples/sample.js";
 
 /** The shape of a line of `verdicts.jsonl`. */
 

@@ -51,3 +51,9 @@ export const whenFailed = (check: string) => (_: Exchange, checks: CheckResults)
   checks[check]?.passed === false && (checks[check].reason ?? check);
 
 export const idsOf = (...faults: Fault[][]) => faults.flat().map(({ id }) => id);
+
+/**
+ * `account` is a key, quota or rate limit. `outage` is a server that stopped answering before the recording
+ * ended. `client` is a captured request that may itself be wrong. `unclear` is the server or the model.
+ */
+export type Blame = "server" | "model" | "unclear" | "account" | "outage" | "client";

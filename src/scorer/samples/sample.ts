@@ -8,6 +8,7 @@ import type { Written } from "../checks/calls/written.js";
 import type { CheckResults } from "../checks/index.js";
 import type { probeCellOf } from "../checks/param-compliance.js";
 import type { Engine } from "../faults/engines.js";
+import type { Blame } from "../faults/fault.js";
 import type { FaultId } from "../faults/ids.js";
 import type { FoundFault } from "../faults/index.js";
 
@@ -58,12 +59,6 @@ export interface Facts {
   blame?: Blame;
   cause?: FaultId;
 }
-
-/**
- * `account` is a key, quota or rate limit. `outage` is a server that stopped answering before the recording
- * ended. `client` is a captured request that may itself be wrong. `unclear` is the server or the model.
- */
-export type Blame = "server" | "model" | "unclear" | "account" | "outage" | "client";
 
 /** What helps to tell the server's misses from the model's. */
 export interface Inquiry

@@ -3,9 +3,10 @@
 import { memoized } from "../../../base/collections.js";
 import { failedChecks, hasFailed } from "../../../base/verdicts.js";
 import type { Check, CheckResult } from "../../checks/check.js";
+import type { Blame } from "../../faults/fault.js";
 import type { FaultId } from "../../faults/ids.js";
 import { type FoundFault, rootCauseFirst } from "../../faults/index.js";
-import { type Blame, type Detail, detailOf, type Facts, type Sample } from "../../samples/sample.js";
+import { type Detail, detailOf, type Facts, type Sample } from "../../samples/sample.js";
 
 /** `replaced` are the faults that this one explains. */
 export function addFault(sample: Sample, fault: FoundFault, ...replaced: FaultId[]): void {
