@@ -2,7 +2,7 @@
 
 import { mostFrequent, unique } from "../../base/collections.js";
 import type { FaultId } from "../faults/ids.js";
-import { isDefect, isNamedDefect } from "../faults/index.js";
+import { faultInfo, isDefect, isNamedDefect } from "../faults/index.js";
 import type { Rate } from "../metrics/definitions.js";
 import { differencesOf } from "../metrics/differences.js";
 import type { RatedFinding, Tier } from "../result.js";
@@ -68,11 +68,18 @@ export const missesIn = (samples: Sample[], causesOf: CausesOf): Miss[] =>
 
 export const samplesOf = (misses: Miss[]) => unique(misses.map(({ sample }) => sample));
 
-/** The most frequent cause. A fallback is mostly the consequence of a named defect that is nearly as common. */
+/**
+ * The most frequent cause. A defect that only a server can cause is preferred to one that a model can cause too,
+ * and a named defect to a fallback, as long as they make up a quarter of the defects.
+ */
 export function mainCause(misses: Miss[]): Cause {
   const causes = misses.flatMap(({ cause }) => cause ?? []);
-  const [named, defects] = [causes.filter(isNamedDefect), causes.filter(isDefect)];
-  return mostFrequent(named.length * 4 >= defects.length && named[0] ? named : defects[0] ? defects : causes);
+  const defects = causes.filter(isDefect);
+  const named = defects.filter(isNamedDefect);
+  const ofServer = named.filter((id) => faultInfo(id).causedBy === "server");
+  return mostFrequent(
+    [ofServer, named, defects].find(({ length }) => length > 0 && 4 * length >= defects.length) ?? causes,
+  );
 }
 
 /** A rate of the samples that have a miss with one of these causes. */
