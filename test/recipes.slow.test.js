@@ -1,5 +1,5 @@
 /**
- * Runs the manual's commands as its pages have them. The nightly job is run in score/history.test.js,
+ * Runs the manual's commands as its pages have them. The nightly job is run in score/history.slow.test.js,
  * and the proxy's recipe in proxy/agents.test.js.
  */
 import { appendFileSync, cpSync } from "node:fs";

@@ -1,57 +1,149 @@
-import { describe, expect, test } from "vitest";
-import { CHECKS } from "../../src/scorer/checks/index.js";
-import { compareWithEarlier, findChanges, findRateChanges } from "../../src/scorer/measure/history.js";
-import { definitionsOf } from "../../src/scorer/metrics/definitions.js";
-import { measureAll } from "../../src/scorer/metrics/measure.js";
-import { seededRandom } from "../../src/scorer/stats/resample.js";
-import { times } from "../support/scoring.js";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CLI, folder, ROOT, read, readJson, run, start } from "../support/index.js";
+import { scoreLines, times } from "../support/scoring.js";
+import { completion, trace } from "../support/traces.js";
+import { vendor } from "../support/vendor.js";
+import { deployment } from "../verify/support.js";
 
-describe("simulated months: 41 cases, 6 of them flaky, three loops a night", () => {
-  const definitions = definitionsOf({ checks: CHECKS, rules: "standard" }).slice(0, 5);
-  const settings = { definitions, price: { input: 1, cached: 0.1, output: 4 } };
-  const random = seededRandom();
-  const night = (number, drop) => ({
-    vendor: String(number),
-    samples: times(123, (i) => {
-      const id = Math.ceil(i / 3);
-      const passes = (loss = 0) => random() < (id <= 6 ? 0.8 : 1) - loss;
-      const hits = { tool_calls_match_rate: passes(), schema_accuracy: passes(drop) };
-      return {
-        case: String(id),
-        promptSum: 0,
-        promptTokens: 200 + id,
-        cachedTokens: random() < 0.6 ? 128 : 0,
-        // The length of a thinking model's replies has a long tail.
-        completionTokens: Math.ceil(20 - 40 * (1 + (id % 7)) * Math.log(1 - random())),
-        facts: { outcome: "ok", checkTypes: [], hits, faults: passes() ? [] : ["empty_reply"] },
-      };
-    }),
+const LEAK = completion('<tool_call>{"name":"get_weather"}');
+const dateOf = (night) => new Date(Date.UTC(2026, 2, night)).toISOString();
+/** A run for each number, with that many of its `cases` leaking. The names sort against the time. */
+const nights = (leaks, cases = 40) =>
+  leaks.flatMap((bad, i) =>
+    times(cases, (id) =>
+      trace({
+        vendor: `acme@n${900 - i}`,
+        id,
+        started_at: dateOf(i + 1),
+        body: id <= bad ? LEAK : undefined,
+      }),
+    ),
+  );
+
+test("a fault that came and went is dated both times, and only the latest run is gated", async () => {
+  const cwd = folder({ "t.jsonl": nights([0, 0, 0, 20, 20, 0, 0]) });
+  const { code, stdout } = await run(["score", "t.jsonl", "--strict", "--format", "md,junit"], { cwd });
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/Since 2026-03-04:\n.*\(markup_in_content\): 0 of 120 before, 40 of 80 since/);
+  expect(read(cwd, "out/report.md")).toContain(
+    "**Since 2026-03-06**<br>✅ A tool call leaked into the answer: 40 of 80 before, 0 of 80 since",
+  );
+  expect(read(cwd, "out/junit.xml")).not.toContain("<failure");
+  expect(readJson(cwd, "out/report.json").suites[0].vendors).toHaveLength(7);
+});
+
+test("the latest run fails if it is worse than the earlier ones, though it meets the thresholds", async () => {
+  const { vendors } = await scoreLines(nights([0, 0, 0, 8]), { thresholds: { defect_rate: 0.5 } });
+  expect(vendors["acme@n897"]).toMatchObject({
+    verdict: "fail",
+    recorded_at: dateOf(4),
+    reasons: [
+      expect.stringContaining("20.0 points worse than its earlier runs; main cause: markup_in_content"),
+    ],
   });
-  const shareOf = (months, happens) => times(months, happens).filter(Boolean).length / months;
+});
 
-  test("scored every night, an unchanged deployment raises a false change in at most 5% of months", () => {
-    const share = shareOf(100, () => {
-      const runs = times(30, (number) => night(number));
-      // A name or an amount is dated from the earlier runs alone, so the last night shows all such changes.
-      if (findChanges(runs, settings).length > 0) return true;
-      return runs.slice(1).some((run, i) => {
-        const earlier = runs.slice(0, i + 1);
-        const { findings } = compareWithEarlier(run, measureAll(definitions, run.samples), earlier, settings);
-        return findings.length > 0 || findRateChanges([...earlier, run], definitions).length > 0;
-      });
-    });
+test("JUnit fails where the gate does, also for a run that is only worse than the earlier ones", async () => {
+  const cwd = folder({ "t.jsonl": nights([0, 0, 0, 8]) });
+  const flags = ["--gate", "--threshold", "defect_rate=0.5", "--format", "junit"];
+  expect((await run(["score", "t.jsonl", ...flags], { cwd })).code).toBe(1);
+  expect(read(cwd, "out/junit.xml")).toMatch(/<failure message="[^"]*worse than its earlier runs/);
+});
 
-    expect(share).toBeLessThanOrEqual(0.05);
+test.each([
+  ["leaves the run before it gated", [], 1],
+  ["replaces the earlier runs where another vendor is held against it", [trace({ vendor: "other" })], 0],
+])("a baseline that is the latest run %s", async (_, others, code) => {
+  const cwd = folder({ "t.jsonl": [...nights([0, 20, 0]), ...others] });
+  const flags = ["--baseline", "acme@n898", "--gate", "--format", "junit"];
+  expect((await run(["score", "t.jsonl", ...flags], { cwd })).code).toBe(code);
+});
+
+test("a job that asks only for its baseline brings no earlier run back", async () => {
+  const baseline = "acme@n898";
+  const { vendors } = await scoreLines(nights([0, 20, 0]), { baseline });
+  const expected = [{ suite: "suite", vendor: baseline }];
+  const ofJob = await scoreLines(nights([0, 20, 0]), { baseline, expected });
+  expect([vendors, ofJob.vendors].map((each) => each["acme@n899"].superseded)).toEqual([undefined, true]);
+});
+
+test("a second run of the same cases replaces the first", async () => {
+  expect(
+    (
+      await run(["score", "t.jsonl", "--gate", "--format", "junit"], {
+        cwd: folder({ "t.jsonl": nights([20, 0]) }),
+      })
+    ).code,
+  ).toBe(0);
+});
+
+test("a year of nights fits a screen, and its report stays small", async () => {
+  const cwd = folder({
+    "t.jsonl": nights(
+      times(365, (night) => (night > 200 ? 3 : 0)),
+      10,
+    ),
   });
+  const { stdout } = await run(["score", "t.jsonl"], { cwd });
+  expect(stdout.split("\n").length).toBeLessThan(25);
+  expect(read(cwd, "out/report.md").split("\n").length).toBeLessThan(200);
+  expect(read(cwd, "out/report.html").length).toBeLessThan(500_000);
+});
 
-  test("a drop of 10 points is dated to its night nine times in ten", () => {
-    const share = shareOf(300, (month) => {
-      const first = 4 + (month % 24);
-      const runs = times(30, (number) => night(number, number >= first ? 0.1 : 0));
-      const changes = findRateChanges(runs, definitions).filter(({ id }) => id === "schema_accuracy");
-      return changes.length === 1 && changes[0].since === String(first);
-    });
-
-    expect(share).toBeGreaterThanOrEqual(0.9);
+test("the manual's nightly job passes, dates a change, and does not pass while the server is down", async () => {
+  const page = read(ROOT, "docs/nightly.md");
+  const [, job] = /```yaml\n(.*?)```/s.exec(page);
+  const [, command] = /```sh\n(.*?)```/s.exec(page);
+  const bug = {};
+  const { baseUrl, close } = await deployment(bug);
+  const cwd = folder({
+    "job.yaml": job.replace("[smoke]", "[suite.jsonl]").replace("model:", "retries: 0\n    model:"),
+    "suite.jsonl": times(9, (i) => ({ messages: [{ role: "user", content: `Q${i}` }] })),
   });
+  const night = (date) => {
+    const script = `date() { echo ${date}; }; vendortrace() { "${process.execPath}" "${CLI}" "$@"; }; ${command}`;
+    return start([script], { cwd, command: ["sh", "-c"], env: { ACME_URL: baseUrl, ACME_KEY: "k" } }).done;
+  };
+  for (const date of ["2026-03-01", "2026-03-02"]) expect((await night(date)).code).toBe(0);
+  bug.reply = (reply) => ({ ...reply, text: `${reply.text}<|im_end|>` });
+  expect(await night("2026-03-03")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Since acme@2026-03-03:.*\(special_token_leak\)/s),
+  });
+  close();
+  expect((await night("2026-03-04")).code).toBe(2);
+});
+
+test("a variable in a vendor's run is expanded, and the baseline is that vendor's same run", async () => {
+  const { baseUrl } = await vendor();
+  const entry = (name) => ({
+    name,
+    base_url: baseUrl,
+    model: "m",
+    run: `\${NIGHT}`,
+    price: { input: 1, output: 2 },
+  });
+  const job = {
+    vendors: [entry("official"), entry("acme")],
+    suites: ["s.jsonl"],
+    baseline: "official",
+    formats: ["junit"],
+  };
+  const cwd = folder({
+    "job.yaml": JSON.stringify(job),
+    "s.jsonl": [{ messages: [{ role: "user", content: "Q" }] }],
+  });
+  for (const NIGHT of ["first", "a", "b"])
+    expect((await run(["run", "--gate"], { cwd, env: { NIGHT } })).code).toBe(0);
+  const [suite] = readJson(join(cwd, "out/report.json")).suites;
+  expect(
+    suite.vendors
+      .filter(({ superseded }) => !superseded)
+      .map(({ name, performance }) => [name, performance.cost.run]),
+  ).toEqual([
+    ["official@b", 0.00014],
+    ["acme@b", 0.00014],
+  ]);
+  expect([suite.baseline, suite.vendors.length]).toEqual(["official@b", 6]);
 });
