@@ -7,8 +7,6 @@ export default defineConfig(({ mode }) => ({
   test: {
     ...(mode === "slow" ? { include: [SLOW] } : { include: ["test/**/*.test.js"], exclude: [SLOW] }),
     maxWorkers: "100%",
-    // Loading the program anew for each file would take longer than most files' tests.
-    isolate: mode === "slow",
     // Many tests start the built command, a server or a browser. The time-outs only catch a hang.
     testTimeout: 600_000,
     hookTimeout: 600_000,
