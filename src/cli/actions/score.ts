@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { score } from "../../api/score.js";
 import { InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
@@ -14,9 +13,7 @@ import type { Rules } from "../../scorer/samples/rulebook.js";
 import { Progress } from "../progress.js";
 import { summary } from "../summary.js";
 import { EXIT, exitWith, print, warn } from "../terminal.js";
-
-// On a large machine, V8 lets garbage grow to three times the samples in memory before it collects.
-setFlagsFromString("--heap-growing-percent=50");
+import { tuneEngine } from "../tune-engine.js";
 
 export interface GateFlags {
   gate?: boolean;
@@ -82,7 +79,7 @@ async function loadJobScoring(file: string) {
 }
 
 async function check(out: string, inputs: string[], options: ScoreOptions): Promise<void> {
-  const causes = await checkReport(out, inputs, options);
+  const causes = await checkReport(out, inputs, { ...options, onProgress: tuneEngine });
   print(causes.length > 0 ? causes.join("\n") : `The report in ${out} is exactly what these traces give.`);
   if (causes.length > 0) exitWith(EXIT.failed);
 }
@@ -96,7 +93,10 @@ export async function scoreAndWrite(
 ): Promise<void> {
   const render = { formats: checkFormats(formats) };
   const progress = new Progress({ onlyIfLong: true });
-  const onProgress = (share: number) => progress.update("scoring", share, `${Math.floor(100 * share)}%`);
+  const onProgress = (share: number) => {
+    tuneEngine(share);
+    progress.update("scoring", share, `${Math.floor(100 * share)}%`);
+  };
   // After the scan no other thread would have work, so the renderers load during it.
   const [scoring] = await Promise.all([
     score(inputs, { ...options, onProgress }).finally(() => progress.stop()),

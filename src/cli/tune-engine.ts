@@ -1,0 +1,17 @@
+/** Sets V8 up for scoring. Only the command does this: the library leaves it to its host program. */
+
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { MiB } from "../base/limits.js";
+
+/** Below this much memory in use, early collections save little and cost a fifth of the time. */
+const LITTLE = 128 * MiB;
+
+/** Call it whenever more of the input has been read. */
+export function tuneEngine(shareRead: number): void {
+  const { used_heap_size: heap, external_memory: buffers } = getHeapStatistics();
+  const isLight = shareRead < 1 && heap + buffers < LITTLE;
+  // By default (0), V8 lets garbage grow to three times the samples in memory before it collects.
+  setFlagsFromString(`--heap-growing-percent=${isLight ? 0 : 50}`);
+  // A scoring lasts seconds, which is too short for inlining to earn back the time that it takes to compile.
+  setFlagsFromString("--no-turbo-inlining");
+}
