@@ -6,7 +6,7 @@ export const NOT_UTF8 = "not UTF-8 text. Save it as UTF-8";
 export function cannotRead(path: string, error: unknown): InputError {
   const causes: Record<string, string> = {
     ENOENT: "no such file or folder. Check the path",
-    EISDIR: "a folder, where a file is needed. Name the file",
+    EISDIR: "this is a folder, but a file is needed. Give the file's path",
     EACCES: "permission denied. Make it readable",
     ERR_ENCODING_INVALID_ENCODED_DATA: NOT_UTF8,
   };

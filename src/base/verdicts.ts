@@ -4,9 +4,6 @@ import { isRefusal } from "./http-status.js";
 
 export const GRAVEST_FIRST = ["fail", "incomplete", "warn", "pass"] as const;
 
-/** Holds the cases without a feature in a suite where others have one, so that they count too. */
-export const NO_FEATURE = "(no feature)";
-
 interface Judged {
   outcome: string;
   status?: number;

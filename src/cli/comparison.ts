@@ -23,7 +23,7 @@ export function comparisonTable(suite: SuiteResult, report: Report): string {
     vendor.verdict === "pass" ? [] : heaviestFirst([vendor]).slice(0, 1),
   );
   const metrics = unique([...deciding, ...heaviestFirst(vendors)]).slice(0, KEY_METRICS);
-  const costText = costFormat(vendors);
+  const costText = costFormat(vendors.map(({ performance }) => performance.cost?.per_thousand_sound));
   const all: Column[] = [
     {
       head: "vendor",
@@ -34,7 +34,7 @@ export function comparisonTable(suite: SuiteResult, report: Report): string {
     { head: "output_distance", cell: distanceCell },
     ...metrics.map(({ id }): Column => ({ head: id, cell: (vendor) => metricCell(vendor, id) })),
     {
-      head: "cost per 1,000 correct",
+      head: "cost per 1,000 correct replies",
       cell: ({ performance: { cost } }) =>
         cost?.per_thousand_sound ? costText(cost.per_thousand_sound) : "",
     },

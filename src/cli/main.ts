@@ -25,7 +25,7 @@ const withoutValues = (message: string) =>
 const program = new Command("vendortrace")
   .description("Tells whether a vendor serves a model correctly and, if not, why.")
   .version(VERSION)
-  .showHelpAfterError("Add --help for the usage.")
+  .showHelpAfterError("Add --help to see the options.")
   .configureOutput({ outputError: (text, write) => write(withoutValues(text)) })
   .exitOverride();
 

@@ -79,5 +79,5 @@ function fitted(render: (level: (typeof LEVELS)[number], suites: number) => stri
     if (fits(text)) return text;
   }
   const start = Buffer.from(text).toString("utf8", 0, BUDGET);
-  return `${start.slice(0, start.lastIndexOf("\n"))}\n\nCut here to fit a comment. The rest is in report.json.\n`;
+  return `${start.slice(0, start.lastIndexOf("\n"))}\n\nThe report ends here, so that it fits into a GitHub comment. The rest is in report.json.\n`;
 }

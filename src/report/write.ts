@@ -42,7 +42,7 @@ async function writeFiles(
   } catch (error) {
     if (!codeOf(error)) throw error;
     const cause = codeOf(error) === "ENOSPC" ? "the disk is full" : messageOf(error);
-    throw new InputError(`${folder}: cannot write the report, ${cause}. Mend that, or choose another --out.`);
+    throw new InputError(`${folder}: cannot write the report, ${cause}. Fix that, or choose another --out.`);
   } finally {
     if (draft) await rm(draft, { recursive: true, force: true });
   }

@@ -235,7 +235,7 @@ export interface FeatureResult {
   model_misses?: string[];
   /** The prompt tokens of the longest prompt that `long_context` read whole. */
   longest_prompt?: number;
-  /** The clients that send a request which was refused or missed. */
+  /** The clients that send a form of request which the server gets wrong. */
   broken_clients?: string[];
 }
 

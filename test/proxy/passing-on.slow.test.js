@@ -149,7 +149,7 @@ test("all but conversations pass unrecorded, and are counted", async () => {
   const { code, stderr, traces } = await stop();
   expect([code, traces]).toEqual([0, []]);
   expect(stderr).toMatch(
-    /^Recording to .*\n.*recorded 0 traces. 5 other requests passed through unrecorded.\n$/,
+    /^Recording to .*\n.*recorded 0 traces. 5 other requests forwarded but not recorded.\n$/,
   );
 });
 

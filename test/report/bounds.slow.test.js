@@ -79,7 +79,7 @@ test("ten vendors by ten loops in which everything fails stay within their bound
   const [markdown, html] = [file("report.md"), file("report.html")];
 
   expect(markdown.length).toBeLessThan(65_000);
-  expect(markdown).toContain("Shortened to fit a comment.");
+  expect(markdown).toContain("This report was shortened to fit into a GitHub comment.");
   expect(markdown).toContain("Scored offline by vendortrace");
   expect(Buffer.byteLength(html)).toBeLessThan(5_000_000);
   expect(html).toMatch(/This page holds [\d,]+ of the 5,000 samples with a failure or fault/);

@@ -173,5 +173,7 @@ test("a hundred suites fit a comment, which says what it shed", async () => {
   const markdown = await markdownOf(traces);
   expect(markdown.length).toBeLessThan(65_000);
   const shown = markdown.match(/^## Suite /gm).length;
-  expect(markdown).toContain(`Shortened to fit a comment, without its last ${100 - shown} suites.`);
+  expect(markdown).toContain(
+    `This report was shortened to fit into a GitHub comment, without its last ${100 - shown} suites.`,
+  );
 });

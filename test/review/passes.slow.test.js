@@ -89,7 +89,7 @@ describe.skipIf(lacks.chromium)("passes", () => {
       expect([result.status, meansOf(result.criteria[0]).zenith]).toEqual([status, zenith]);
     }
     await run(["score", "traces"], { cwd });
-    expect(read(cwd, "out/report.md")).toContain("Left out as withdrawn: the first pass by Bob.");
+    expect(read(cwd, "out/report.md")).toContain("Withdrawn, and so not counted: the first pass by Bob.");
 
     await click("Choose another task", "link");
     await tab.page.getByLabel("Your name").fill("BOB");

@@ -121,7 +121,7 @@ describe("blindness", () => {
     const server = await serve(project({ acme: ["Same"], orbit: ["Same"], zenith: [null] }));
     expect(await seatAt(server).view("1")).toMatchObject({
       replies: [{ label: "Reply A", vendors: 2 }],
-      silent: "No reply to score from 1 vendor.",
+      silent: "There is no reply to score from 1 vendor.",
     });
     expect((await seatAt(server, { blind: false }).view("1")).replies).toMatchObject([
       { label: "acme, orbit" },

@@ -23,7 +23,7 @@ async function enter(browser, { address }, reviewer, { of, blind = true, bodies,
     });
   await page.goto(address);
   await page.getByLabel("Your name").fill(reviewer);
-  if (of) await page.getByLabel(`Second pass over the evaluation by ${of}`).check();
+  if (of) await page.getByLabel(`Second pass: check the scores of ${of}`).check();
   if (!blind) await page.locator("#blind").uncheck();
   await page.keyboard.press("Enter");
 

@@ -70,6 +70,14 @@ describe("a correct vendor is not accused when it", () => {
   test.each([
     ["refuses calls without reasoning", refusing((chat) => hasHistory(chat, false)), {}],
     [
+      "refuses any earlier reply without reasoning in a request with tools, as DeepSeek documents",
+      refusing(
+        ({ tools, messages }) =>
+          tools && messages.some((each) => each.role === "assistant" && !each.reasoning_content),
+      ),
+      {},
+    ],
+    [
       "refuses calls with reasoning that is not its own",
       refusing((chat) => hasHistory(chat, true)),
       { reasoning_history: "refused" },

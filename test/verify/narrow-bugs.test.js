@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { refusing } from "../../scripts/scripted/bug-parts.mjs";
 import { NARROW_BUGS } from "../../scripts/scripted/narrow-bugs.mjs";
 import { loadSuite } from "../../src/recorder/suite/load.js";
 import { verified } from "./support.js";
@@ -14,4 +15,23 @@ test("each form that a client sends has a bug", async () => {
   const forms = (await loadSuite("contract")).cases.filter(({ labels }) => labels.differs_by);
   const caught = Object.values(NARROW_BUGS).flatMap(({ cases }) => cases);
   expect(forms.map(({ labels }) => labels.id).filter((id) => !caught.includes(id))).toEqual([]);
+});
+
+describe("a client is said not to work", () => {
+  const clientsWith = async (bug) =>
+    (await verified(bug, { only: ["client_requests"] })).features.client_requests.broken_clients;
+  const hasDeveloper = ({ messages }) => messages.some(({ role }) => role === "developer");
+
+  test("if its form is refused", async () => {
+    expect(await clientsWith(refusing(hasDeveloper))).toEqual(["Codex"]);
+  });
+
+  test("but not if the same request without that form is refused too", async () => {
+    expect(await clientsWith(refusing(({ tools }) => tools))).toBeUndefined();
+  });
+
+  test("or if the model may have missed by itself", async () => {
+    const slip = (written, chat) => (hasDeveloper(chat) ? { text: "I would rather not." } : written);
+    expect(await clientsWith({ slip })).toBeUndefined();
+  });
 });

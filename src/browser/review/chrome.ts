@@ -18,7 +18,9 @@ export function paintSeat(
   { countsAsBlind }: Pick<Overview, "countsAsBlind">,
 ): void {
   const sight = countsAsBlind ? "blind" : blind ? "names seen earlier, so not blind" : "names shown";
-  byId("seat").textContent = [reviewer, of && `second pass over ${of}`, sight].filter(Boolean).join(" · ");
+  byId("seat").textContent = [reviewer, of && `second pass, checking ${of}`, sight]
+    .filter(Boolean)
+    .join(" · ");
   byId("confirm").hidden = !of;
 }
 

@@ -41,7 +41,7 @@ function offerTasks({ evaluations, passes }: Lobby, name: string, picked?: strin
       checked: task === chosen,
       disabled: isClosed,
     });
-    const title = of ? `Second pass over the evaluation by ${of}` : "Score the replies";
+    const title = of ? `Second pass: check the scores of ${of}` : "Score the replies";
     return h("label", { className: "choice" }, input, h("span", {}, title, h("small", {}, hint)));
   });
   byId("passes").replaceChildren(h("legend", {}, "Task"), ...labels);

@@ -12,5 +12,5 @@ export async function run(file: string): Promise<void> {
       ? new InputError(`${file} exists. Name another file, or delete it.`)
       : error;
   });
-  print(`Wrote ${file}. Put in your vendors, then: vendortrace run ${file}`);
+  print(`Wrote ${file}. Add your vendors to it, and then run: vendortrace run ${file}`);
 }

@@ -6,7 +6,7 @@ import { caution, print, warn } from "../terminal.js";
 export async function run(flags: Omit<ProxyOptions, "onLost" | "onWarning">): Promise<void> {
   if (!flags.vendor) throw new InputError("--vendor is empty. Give a name, as in --vendor acme.");
   const onLost = (cause: string, lost: number) =>
-    warn(`ERROR: ${count(lost, "trace")} LOST so far, while traffic goes on. ${cause}`);
+    warn(`ERROR: ${count(lost, "trace")} LOST so far, but requests are still forwarded. ${cause}`);
   const proxy = await startProxy({ ...flags, onLost, onWarning: caution });
   // The listeners stay, so that a second signal cannot cut a line short.
   const signalled = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
@@ -16,7 +16,7 @@ export async function run(flags: Omit<ProxyOptions, "onLost" | "onWarning">): Pr
   await signalled;
   const { recorded, unrecorded, lost } = await proxy.stop();
   warn(
-    `${proxy.path}: recorded ${count(recorded, "trace")}. ${count(unrecorded, "other request")} passed through unrecorded.`,
+    `${proxy.path}: recorded ${count(recorded, "trace")}. ${count(unrecorded, "other request")} forwarded but not recorded.`,
   );
   if (lost > 0)
     throw new InputError(`${proxy.path}: ${count(lost, "trace")} could not be written. Check the disk.`);

@@ -55,7 +55,7 @@ export async function sendInLanes(lanes: Step[][], tell = print): Promise<{ inte
 function printOutcome(recorded: Recorded, tell: typeof print): void {
   const { path, samples, kept, sent, unanswered, stopped, note } = recorded;
   const { recordedAt, firstRequest, promptTokens = 0 } = recorded;
-  const before = kept > 0 ? `, beside ${kept} from before` : "";
+  const before = kept > 0 ? `, in addition to ${kept} from before` : "";
   if (kept === samples) {
     tell(
       `${path}: nothing to send. Its ${count(samples, "sample")} were recorded on ${dateOf(recordedAt)}. ${NEW_RUN}.`,

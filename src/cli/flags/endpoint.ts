@@ -9,7 +9,10 @@ function outcomes(text: string, earlier?: string[]): string[] {
 }
 
 export const redoOption = () =>
-  new Option("--redo <outcomes>", "send rejected or error samples again").argParser(outcomes);
+  new Option(
+    "--redo <outcomes>",
+    "send the samples with these outcomes again: rejected, error, or both",
+  ).argParser(outcomes);
 
 /** The flags of `record`, `verify` and `judge`. Those that may hold a secret have no parser, whose errors would echo it. */
 export function addEndpointFlags(command: Command, { onlyChat = false, tracesFlag = "--out" } = {}): Command {
@@ -19,32 +22,42 @@ export function addEndpointFlags(command: Command, { onlyChat = false, tracesFla
     .option("--api-url <url>", "the same as --base-url")
     .option("--model <name>", "the model to ask for")
     .option("--api-key-env <name>", "the variable that holds the key (default: OPENAI_API_KEY)")
-    .option("--api-key <key>", "the key itself, which other users of this machine can see")
+    .option(
+      "--api-key <key>",
+      "the key itself; other users of this machine can see it in the list of processes",
+    )
     .option("--extra-body <json>", "fields to add to every request")
     .option(
       "--extra-headers <json>",
       'headers to add, as JSON or as "Name: value"; may be repeated',
       repeated,
     )
-    .option("--stream", "ask for streams")
-    .option("--no-stream", "ask for whole replies, even where a case says otherwise")
+    .option("--stream", "ask for streamed replies")
+    .option("--no-stream", "ask for replies that are not streamed, even if a case asks for a stream")
     .addOption(
-      new Option("--api <name>", "the wire format (default: openai)").choices(
+      new Option("--api <name>", "the API's format (default: openai)").choices(
         onlyChat ? API_NAMES.filter((name) => name !== "tgi" && name !== "custom") : API_NAMES,
       ),
     );
   if (!onlyChat) {
     command
-      .option("--url <url>", "custom: the whole address")
-      .option("--body-template <file>", "custom: the body, with {{message}}, {{messages}} and {{model}}")
-      .option("--answer-path <jsonpath>", "custom: where the answer is in a response");
+      .option("--url <url>", "with --api custom: the whole address")
+      .option(
+        "--body-template <file>",
+        "with --api custom: the request's body, with {{message}}, {{messages}} and {{model}}",
+      )
+      .option("--answer-path <jsonpath>", "with --api custom: where the answer is in a response");
   }
   return command
     .optionsGroup("Sending:")
     .option(`${tracesFlag} <dir>`, "the folder of traces (default: traces)")
     .option("--run <label>", "start a separate recording, named <name>@<label>")
-    .option("--concurrency <n>", "requests at once (default: 5)", wholeNumber(1, 4096))
-    .option("--timeout <seconds>", "for one attempt (default: 600)", seconds)
+    .option(
+      "--concurrency <n>",
+      "how many requests to send at the same time (default: 5)",
+      wholeNumber(1, 4096),
+    )
+    .option("--timeout <seconds>", "how long to wait for one response (default: 600)", seconds)
     .option("--retries <n>", "retries after a temporary error (default: 3)", wholeNumber(0))
     .addOption(redoOption())
     .option("--dry-run", "check everything and show the first request, but send nothing");
@@ -53,5 +66,9 @@ export function addEndpointFlags(command: Command, { onlyChat = false, tracesFla
 export function addContractFlags(command: Command): Command {
   return command
     .option("--only <features>", "send only the cases of these features", list)
-    .option("--context <tokens>", "contract: also test a window this large", wholeNumber(1, 10_000_000));
+    .option(
+      "--context <tokens>",
+      "with the contract: also test a context window of this many tokens",
+      wholeNumber(1, 10_000_000),
+    );
 }

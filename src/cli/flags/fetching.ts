@@ -11,6 +11,6 @@ export function addFetch(program: Command): void {
         .choices([...BENCHMARKS, ...BASELINES, SUITE]),
     )
     .option("--from <url|dir>", "a mirror of the repository, a clone of it, or another baselines folder")
-    .option("--catalog <file>", "your own list of files and blob ids, for another version of them")
+    .option("--catalog <file>", "your own list of files and their git blob ids, to download another version")
     .action(async (names, flags) => (await import("../actions/fetch.js")).run(names, flags));
 }

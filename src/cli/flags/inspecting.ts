@@ -5,17 +5,19 @@ export function addShow(program: Command): void {
   program
     .command("show")
     .description("print one sample: its conversation, reply, attempts, checks and faults")
-    .argument("<paths...>", "traces, as for score")
-    .option("--case <id>", "the case")
-    .option("--fault <id>", "a sample with this fault")
+    .argument("<paths...>", "traces or other tools' logs, as files or folders")
+    .option("--case <id>", "the id of the case to print")
+    .option("--fault <id>", "print a sample that has this fault")
     .option("--vendor <name>", "the vendor, if several have the case")
     .option("--suite <name>", "the suite, if several have the case")
     .option("--loop <n>", "the loop (default: the first that failed)", wholeNumber(1))
     .option("--baseline <name>", "also print this vendor's reply")
-    .addOption(new Option("--rules <name>", "as for score").choices(["standard", "minimax"]))
-    .option("--plugin <file>", "as for score", repeated)
-    .option("--answer-path <jsonpath>", "as for score")
-    .option("--raw", "print only the body, as it came")
+    .addOption(
+      new Option("--rules <name>", "the rule set (default: standard)").choices(["standard", "minimax"]),
+    )
+    .option("--plugin <file>", "a module with checks of your own; may be repeated", repeated)
+    .option("--answer-path <jsonpath>", "where the answer is in a custom API's responses")
+    .option("--raw", "print only the response's body, unchanged")
     .addOption(new Option("--curl", "print a command that repeats the request").conflicts("raw"))
     .addOption(
       new Option("--bug-report", "print a bug report for the vendor, in Markdown").conflicts([
@@ -31,9 +33,9 @@ export function addShow(program: Command): void {
 export function addDiff(program: Command): void {
   program
     .command("diff")
-    .description("tell what changed between two scorings; exit 1 if a result did")
-    .argument("<old>", "an output folder of score")
-    .argument("<new>", "another")
+    .description("show what changed between two scorings, and exit 1 if a result changed")
+    .argument("<old>", "the folder that the earlier scoring wrote")
+    .argument("<new>", "the folder that the later scoring wrote")
     .addOption(
       new Option("--format <name>", "how to print it").choices(["text", "md", "json"]).default("text"),
     )
@@ -43,8 +45,8 @@ export function addDiff(program: Command): void {
 export function addReplay(program: Command): void {
   program
     .command("replay")
-    .description("serve traces on loopback, through the API that they were recorded with")
-    .argument("<paths...>", "traces, as for score")
+    .description("serve recorded replies on 127.0.0.1, so that a client can be tested against them")
+    .argument("<paths...>", "traces or other tools' logs, as files or folders")
     .option("--vendor <name>", "the vendor, if the traces have several")
     .option("--port <n>", "the port (default: any free one)", port)
     .action(async (paths, flags) => (await import("../actions/replay.js")).run(paths, flags));

@@ -20,7 +20,7 @@ export function addJobCommands(program: Command): void {
 
   program
     .command("status")
-    .description("tell how far jobs, recordings and reviews are")
+    .description("show the progress of jobs, recordings and reviews")
     .argument("[paths...]", "job files, or traces (default: job.yaml, or else traces)")
     .action(async (paths) => (await import("../actions/status.js")).run(paths));
 }
@@ -28,7 +28,7 @@ export function addJobCommands(program: Command): void {
 export function addGateFlags(command: Command): Command {
   return command
     .option("--gate", "exit 1 if a vendor other than the baseline fails or is incomplete")
-    .option("--strict", "as --gate, and also if one warns")
+    .option("--strict", "like --gate, and also exit 1 on a warning")
     .option("--verbose", "print each vendor's metrics and faults, in place of one table")
     .option("--skip-unreadable", "warn about lines that cannot be read, and do not exit 2");
 }
@@ -56,7 +56,7 @@ export function addScore(program: Command): void {
     )
     .option(
       "--metrics <list>",
-      "any of accuracy, f1, bleu and rouge (default: those that suit the references)",
+      "any of accuracy, f1, bleu and rouge (default: chosen by the kind of reference)",
       list,
     )
     .option("--answer-path <jsonpath>", "where the answer is in a custom API's responses")

@@ -10,7 +10,7 @@ export interface DiffTable {
 }
 
 const NOISE =
-  "The two sides scored different recordings, so flips may be sampling noise. To test that, score both together: " +
+  "The two sides scored different recordings, so verdicts may have changed by chance. To test that, score both together: " +
   "vendortrace score acme@before=OLD_TRACES NEW_TRACES --baseline acme@before";
 
 /** A diff in words and tables, for any format to lay out. */

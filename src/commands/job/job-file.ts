@@ -90,7 +90,7 @@ export async function readJobFile(path: string): Promise<YamlFile<JobFile>> {
     }),
     ...names.flatMap((name, i) =>
       names.indexOf(name) < i
-        ? [file.errorAt(["vendors", i, "name"], "is taken. Give each vendor its own.")]
+        ? [file.errorAt(["vendors", i, "name"], "is already in use. Give each vendor a different name.")]
         : [],
     ),
   ];
@@ -102,7 +102,7 @@ export async function readJobFile(path: string): Promise<YamlFile<JobFile>> {
     errors.push(
       file.errorAt(
         ["baseline"],
-        `is no vendor of the job. Use one of: ${[...names, ...BASELINES].join(", ")}.`,
+        `is not a vendor of this job. Use one of: ${[...names, ...BASELINES].join(", ")}.`,
       ),
     );
   }

@@ -21,7 +21,7 @@ export async function readProviders(
   const common = membersOf(typeof extraBody === "string" ? extraBody : JSON.stringify(extraBody));
   return providers.map(({ name, model, base_url, api_key, extra_body }, i) => {
     if (providers.findIndex((other) => other.name === name) < i)
-      throw errorAt([i, "name"], "is taken. Give each vendor its own.");
+      throw errorAt([i, "name"], "is already in use. Give each vendor a different name.");
     const merged = extra_body && objectText(new Map([...common, ...membersOf(JSON.stringify(extra_body))]));
     return {
       ...shared,

@@ -59,7 +59,7 @@ export class CaseTexts {
       }),
       silent:
         silent.length > 0
-          ? `No reply to score from ${mask ? count(silent.length, "vendor") : silent.join(", ")}.`
+          ? `There is no reply to score from ${mask ? count(silent.length, "vendor") : silent.join(", ")}.`
           : undefined,
     };
   }

@@ -5,8 +5,7 @@ import { promptOf } from "../../formats/wire/read-prompt.js";
 import type { ShownCall } from "../../formats/wire/turns.js";
 import { shownCall } from "../../formats/wire/turns.js";
 import { referencesOf } from "../../scorer/checks/answer.js";
-import { adviceFor } from "../../scorer/faults/engines.js";
-import { faultInfo } from "../../scorer/faults/index.js";
+import { adviceOn, faultInfo } from "../../scorer/faults/index.js";
 import type { Detail } from "../../scorer/samples/sample.js";
 import type { Found } from "./find.js";
 
@@ -29,8 +28,8 @@ export function describeSample(found: Found, baseline: Found | undefined, answer
     entry(id, passed ? `passed${extracted ? `, with ${extracted}` : ""}` : `FAILED, ${reason}`),
   );
   const explained = faults.map((found) => {
-    const { kind, title, cause, advice } = faultInfo(found.id);
-    const fix = [found.advice ?? advice, adviceFor(sample.facts.engine?.name ?? "", found.id)].join(" ");
+    const { kind, title, cause } = faultInfo(found.id);
+    const fix = adviceOn(found, sample.facts.engine);
     return entry(`${found.id} (${kind})`, `${title}\n${oneLine(found.evidence)}\n${cause} ${fix}`);
   });
   return [

@@ -51,7 +51,7 @@ export async function* rowsIn(
 function rowOf({ text, isTorn }: Item): LogRow | Unread {
   if (isEntryTooLarge(text.length)) return { problem: `the line is ${ENTRY_TOO_LARGE}. Remove the line` };
   const row = tryParse(text);
-  if (row === undefined && isTorn) return { skipped: "the last line is torn" };
+  if (row === undefined && isTorn) return { skipped: "the last line is incomplete" };
   if (row === undefined && text.includes("}\r{")) return { problem: CR_ALONE };
   if (!isObject(row)) {
     const lack = row === undefined ? "valid JSON" : "a JSON object";

@@ -82,7 +82,7 @@ function write(file: number, data: string | Buffer, path: string): void {
     if (sizeOf(file) > size) ftruncateSync(file, size);
     const cause = codeOf(error) === "ENOSPC" ? "the disk is full" : messageOf(error);
     throw new InputError(
-      `${path}: cannot write, ${cause}. What it holds is safe. Free some space, and run the command again.`,
+      `${path}: cannot write, ${cause}. The traces in it are not damaged. Free some space, and run the command again.`,
     );
   }
 }

@@ -15,7 +15,7 @@ function proxyIn(name: string): string {
   const value = process.env[name.toLowerCase()] ?? process.env[name] ?? "";
   const address = !value || value.includes("://") ? value : `http://${value}`;
   if (!address || URL.canParse(address)) return address;
-  throw new InputError(`${name} is no address. Write it as http://host:port, or unset it.`);
+  throw new InputError(`${name} is not a valid address. Write it as http://host:port, or unset it.`);
 }
 
 /** One value for each name, with those of a repeated header joined. */

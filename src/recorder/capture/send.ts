@@ -59,7 +59,8 @@ export async function send(
     const message = typeof signal.reason === "string" ? signal.reason : "the recorder was stopped";
     stopper.abort({ kind: "interrupted", message });
   };
-  const expire = () => stopper.abort({ kind: "timeout", message: `no whole answer within ${timeout} s` });
+  const expire = () =>
+    stopper.abort({ kind: "timeout", message: `no complete response within ${timeout} s` });
   const timer = timeout === undefined ? undefined : setTimeout(expire, timeout * 1000);
   signal.addEventListener("abort", interrupt);
   if (signal.aborted) interrupt();

@@ -112,7 +112,7 @@ function headersOf(
       throw new InputError("An extra header's name is not valid. Use letters, digits and dashes.");
     if (/[^\t\x20-\x7e]/.test(value)) {
       throw new InputError(
-        `The ${name} header holds a line break or a character beyond ASCII. Check how its value was copied.`,
+        `The ${name} header contains a line break or a character that is not ASCII. Check how its value was copied.`,
       );
     }
   }

@@ -20,7 +20,7 @@ export async function lock(path: string): Promise<() => void> {
   const own = join(folder, `${prefix}${HOST}.${process.pid}`);
   const busy = (claim: string) =>
     new InputError(
-      `${path}: another recorder is writing it. Wait for that one; if none runs, delete ${claim}.`,
+      `${path}: another recorder is writing it. Wait until it finishes. If no recorder is running, delete ${claim}.`,
     );
   if (held.has(own)) throw busy(own);
   held.add(own);

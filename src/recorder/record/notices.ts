@@ -57,7 +57,9 @@ export class Notices {
   }
 
   fewerAtOnce(): void {
-    this.#once("this machine ran out of open files or memory, so fewer requests go at once. See ulimit -n.");
+    this.#once(
+      "this machine ran out of open files or memory, so fewer requests are sent at the same time. See ulimit -n.",
+    );
   }
 
   #once(message: string): void {

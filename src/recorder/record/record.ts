@@ -36,7 +36,7 @@ export async function recordSuite(suite: Suite, options: SuiteOptions): Promise<
   const withTools = endpoint.api.isChat ? [] : selected.filter(({ body }) => JSON.parse(body).tools);
   if (withTools.length > 0) {
     options.onWarning?.(
-      `The ${options.api} API takes no tools, so ${count(withTools.length, "case")} of ${suite.name} go without theirs.`,
+      `The ${options.api} API takes no tools, so ${count(withTools.length, "case")} of ${suite.name} are sent without their tools.`,
     );
   }
 

@@ -34,7 +34,7 @@ export function select({ name, cases: all }: Suite, { subsets, only }: Selection
 
 /** A case's request in an API's own form. Throws `Inexpressible` if the API has none for it. */
 export function fieldsOf({ body, api: own }: Case, api: ApiName): Members {
-  if (own && own !== api) cannotExpress(`a request that needs --api ${own}`);
+  if (own && own !== api) cannotExpress(`requests that were written for --api ${own}`);
   const { fromChat } = APIS[api];
   return own || !fromChat ? membersOf(body) : fromChat(membersOf(body));
 }
@@ -57,7 +57,7 @@ export function expressible(
   });
   const reasons = [...byLack].flatMap(([lack, group]) =>
     lack
-      ? `${name}: the ${api} API has no form for ${lack}. Left out: ${count(group.length, "case")}, such as ${JSON.stringify(group[0]?.labels.id)}.`
+      ? `${name}: the ${api} API does not support ${lack}. Left out: ${count(group.length, "case")}, such as ${JSON.stringify(group[0]?.labels.id)}.`
       : [],
   );
   const kept = byLack.get(undefined);

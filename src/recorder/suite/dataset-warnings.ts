@@ -34,7 +34,7 @@ export function* datasetWarnings(question: Question, { body }: Case): Generator<
   } else if (references.some((text) => isWholeNumber(text) && Number(text) <= choices.length)) {
     const reading =
       first === undefined ? "a choice's text, not its position" : `a position, ${first} being A`;
-    yield `the reference is read as ${reading}. Write letters to leave no doubt`;
+    yield `the reference is read as ${reading}. To avoid mistakes, write the choice's letter`;
   }
 }
 
@@ -48,7 +48,7 @@ export function noteLookAlikeSubsets(questions: Question[], problems: SuiteProbl
     if (first !== subset) {
       problems.warn(
         row.place,
-        `the subset "${clip(subset, 40)}" is kept apart from "${clip(first, 40)}". Spell them alike to join them`,
+        `the subset "${clip(subset, 40)}" is kept apart from "${clip(first, 40)}". To join them, give them the same spelling`,
       );
     }
   }

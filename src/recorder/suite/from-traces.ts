@@ -35,12 +35,18 @@ export async function casesFromTraces(
       // The result row of a failed request does not show which checks its case has.
       known.first.labels.check_type ??= trace.case.check_type;
       if (known.question !== question) {
-        problems.warn(place, "an earlier trace asks something else under this case id, and is the one used");
+        problems.warn(
+          place,
+          "an earlier trace has another request with this case id, and only that earlier one is sent",
+        );
       }
     } else if (turns.length === 0) {
       problems.add(place, `case "${clip(trace.case.id, 40)}" has no messages to send. Remove the line`);
     } else if (continuesStoredTurns(trace.request.body)) {
-      problems.warn(place, "the request is left out, as only its own vendor has the earlier turns");
+      problems.warn(
+        place,
+        "the request is skipped, because its earlier turns are stored only at the first vendor",
+      );
     } else {
       const unsent = mayAddFields ? Object.keys(trace.request.body).filter((key) => !maySendOn(key)) : [];
       for (const key of unsent) withheld.add(key);
@@ -76,7 +82,7 @@ async function* vendorTraces(
     for await (const entry of readEntries(source, options)) {
       const place = `${source.path}:${entry.line}`;
       if (entry.type === "problem") problems.add(place, entry.problem);
-      else if (entry.type === "torn") problems.warn(place, "the last line is torn, and is left out");
+      else if (entry.type === "torn") problems.warn(place, "the last line is incomplete, and is skipped");
       else if (entry.type === "trace" && entry.trace.kind !== "referee")
         yield { trace: entry.trace, place, mayAddFields };
     }

@@ -23,7 +23,7 @@ export function headerlessRows(
     if (cells.length < needed || cells.some((cell, at) => cell && !filled.includes(at))) {
       problems.add(
         place,
-        `the row has ${count(cells.length, "cell")}, and most have ${needed}. Put quotes around text with a separator in it, and remove rows that are no questions`,
+        `the row has ${count(cells.length, "cell")}, and most have ${needed}. Put quotes around text with a separator in it, and remove rows that are not questions`,
       );
       return [];
     }

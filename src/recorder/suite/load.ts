@@ -82,7 +82,7 @@ function refuseRewording(name: string, { promptTemplate, examples }: DatasetOpti
 async function formatOf(path: string): Promise<Format> {
   if (!existsSync(path)) {
     throw new InputError(
-      `${path}: no such file. Check the path, or name a built-in suite: ${BUILT_IN_SUITES.join(", ")}.`,
+      `${path}: no such file. Check the path, or name a built-in suite: ${BUILT_IN_SUITES.join(", ")}. \`vendortrace fetch\` lists the benchmarks.`,
     );
   }
   const info = statSync(path);

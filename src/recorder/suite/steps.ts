@@ -36,7 +36,7 @@ function stepOf(fields: Members): Step {
   const unknown = [...fields.keys()].find((key) => !["user", "results", "reference"].includes(key));
   if (unknown)
     throw new InputError(
-      `"${clip(unknown, 40)}" is no label. A step keeps the request's fields, so remove it`,
+      `"${clip(unknown, 40)}" is not a label. A step cannot change the request's fields, so remove it`,
     );
 
   const user = asString(JSON.parse(fields.get("user") ?? "null"));

@@ -87,7 +87,7 @@ export function tableRows(table: Cells[], options: DatasetOptions, problems: Sui
     table[index - 1]?.cells.filter(Boolean).length === width;
   if (isBelowData) {
     throw new InputError(
-      `${header.place}: this looks like the header, but the row above is as full. Remove the rows above it.${NO_HEADER}`,
+      `${header.place}: this looks like the header, but the row above it has as many cells. Remove the rows above it.${NO_HEADER}`,
     );
   }
   const twice = keysIn(layoutOf(names, columns)).find(

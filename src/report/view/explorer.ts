@@ -5,7 +5,7 @@ import { failedChecks, hasFailed } from "../../base/verdicts.js";
 import type { Report, Verdict } from "../../scorer/result.js";
 import { faultTitle, isFlagged } from "../findings.js";
 import type { Evidence } from "./evidence.js";
-import { featureOf, sampleView } from "./sample.js";
+import { sampleView } from "./sample.js";
 
 export function explorer(report: Report, evidence: Evidence) {
   const held = report.suites.flatMap((suite) => {
@@ -14,7 +14,7 @@ export function explorer(report: Report, evidence: Evidence) {
       (a, b) => Number(a.name === suite.baseline) - Number(b.name === suite.baseline),
     );
     const standsAlone = (each: Verdict) =>
-      isFlagged(each) || each.scores || each.referee || each.checks.answer || featureOf(each, report);
+      isFlagged(each) || each.scores || each.referee || each.checks.answer || each.feature;
     return vendors.flatMap(({ name }) =>
       evidence.of(suite.name, name).filter((each) => name !== suite.baseline || standsAlone(each)),
     );
@@ -34,7 +34,7 @@ export function explorer(report: Report, evidence: Evidence) {
       .sort(naturalOrder)
       .map((value) => ({ value, label: clip(labelOf(value), 100) }));
   const vendors = report.suites.flatMap((suite) => suite.vendors);
-  const features = verdicts.flatMap((verdict) => featureOf(verdict, report) ?? []);
+  const features = verdicts.flatMap(({ feature }) => feature ?? []);
   const flagged = sum(vendors.map((vendor) => vendor.evidence.flagged));
   return {
     coverage: coverageText(verdicts.filter(isFlagged).length, flagged, verdicts.length),

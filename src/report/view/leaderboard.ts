@@ -6,7 +6,7 @@ import { basisText } from "../findings.js";
 import { bounded, type Cell, type Detail, heads, notes, quiet, type Table, vendorHeads } from "./table.js";
 
 const LEGEND =
-  "Each value has its rank, count and 95% interval. Vendors are tied where no difference was found between them.";
+  "Below each value are its rank, its count and its 95% interval. Vendors share a rank if the test found no difference between them.";
 
 const isIncomplete = (suite: SuiteResult, board: Leaderboard, at: number) =>
   board.ranks[at] === null &&
@@ -57,7 +57,7 @@ function rowsOf(suite: SuiteResult, board: Leaderboard, names: string[], title =
     { text, notes: notes(about) },
     ...places.map((at) => (isIncomplete(suite, board, at) ? unrankedCell(cellAt(at)) : cellAt(at))),
   ];
-  const pooled = row(suite.name, subsets.length > 0 ? `${title}, pooled` : title, (at) =>
+  const pooled = row(suite.name, subsets.length > 0 ? `${title}, all subsets together` : title, (at) =>
     rankedCell(suite.vendors[at]?.metrics[metric], ranks, at),
   );
   const mean = row(suite.name, `${title}, mean of ${subsets.length} subsets`, (at) => {

@@ -38,7 +38,7 @@ export function probesView({ suite, detail }: Context) {
     const speakers = suite.vendors.filter(({ dialect }) => dialect === subset).map(({ name }) => name);
     const isDecisive = speakers.length > 0 || suite.vendors.some(({ probes, dialect }) => probes && !dialect);
     return {
-      title: `Subset ${subset}: ${speakers.length > 0 ? `decides the verdict of ${listed(speakers)}` : isDecisive ? "parameter by mode" : "decides no verdict"}`,
+      title: `Subset ${subset}: ${speakers.length > 0 ? `decides the verdict of ${listed(speakers)}` : isDecisive ? "parameter and thinking mode" : "does not affect the verdict"}`,
       isDecisive,
       table: bounded({ head: [...heads("Parameter"), ...head], rows }, Math.max(detail.rows, 6)),
     };

@@ -24,7 +24,7 @@ export function remarkLists(review: ReviewResult, most: number) {
     if (!all?.total) return [];
     const rows = all.listed.slice(0, most).map((each) => [{ text: each.case }, ...cellsOf(each)]);
     const omitted = all.total - rows.length;
-    const footnote = omitted > 0 ? `Left out: ${count(omitted, "row")}. See the review logs.` : undefined;
+    const footnote = omitted > 0 ? `The review logs have ${count(omitted, "more row")}.` : undefined;
     return [
       { title: `${title} (${whole(all.total)})`, table: { head: heads("Case", ...columns), rows, footnote } },
     ];
@@ -44,7 +44,7 @@ export function remarkLists(review: ReviewResult, most: number) {
     ),
     ...list("Doubtful cases", review.doubts, ["By", "Doubt"], (doubt) => [
       by(doubt),
-      { text: doubt.settled ? "cancelled in the second pass" : "stands" },
+      { text: doubt.settled ? "removed in the second pass" : "still open" },
     ]),
     ...list("Nullified cases", review.nullified, ["By"], (remark) => [by(remark)]),
     ...list("Reviewers' notes", review.notes, ["By", "Note"], (note) => {

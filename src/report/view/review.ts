@@ -21,7 +21,10 @@ export function reviewView({ suite, detail }: Context) {
   return {
     about: aboutText(review),
     table: { head: [...heads("Criterion"), ...vendorHeads(suite, suite.vendors)], rows },
-    passes: { head: heads("Reviewer", "State", "Scores", "Blind", "Open"), rows: review.passes.map(passRow) },
+    passes: {
+      head: heads("Reviewer", "State", "Scores", "Given blind", "Not yet scored"),
+      rows: review.passes.map(passRow),
+    },
     agreement: agreementTable(review.agreement),
     lists: remarkLists(review, detail.rows),
   };
@@ -34,14 +37,14 @@ function aboutText({ status, passes, withdrawn, nullified, stale, second_pass }:
   const sentences = [
     `Status: ${status}.`,
     pending.length > 0 && `The figures include work by ${listed(pending)} that is not yet submitted.`,
-    `Given blind: ${whole(blind)} of ${count(scores, "score")}.`,
+    `${whole(blind)} of ${count(scores, "score")} were given blind, without the vendors' names.`,
     second_pass &&
       `The second pass confirmed ${count(second_pass.confirmed, "score")} and changed ${whole(second_pass.changes.total)}.`,
     withdrawn &&
-      `Left out as withdrawn: ${listed(withdrawn.map(({ reviewer, of }) => `the ${of ? "second" : "first"} pass by ${reviewer}`))}.`,
-    nullified.total > 0 && `Left out as nullified: ${count(nullified.total, "case")}.`,
+      `Withdrawn, and so not counted: ${listed(withdrawn.map(({ reviewer, of }) => `the ${of ? "second" : "first"} pass by ${reviewer}`))}.`,
+    nullified.total > 0 && `Nullified by a reviewer, and so not counted: ${count(nullified.total, "case")}.`,
     stale.scores + stale.marks > 0 &&
-      `Left out as stale, since the reply has changed or is not among the inputs: ${count(stale.scores, "score")} and ${count(stale.marks, "mark")}.`,
+      `Not counted, because the reply has changed or is not among the inputs: ${count(stale.scores, "score")} and ${count(stale.marks, "mark")}.`,
     "Reviews do not change a verdict.",
   ];
   return sentences.filter(Boolean).join(" ");
@@ -64,14 +67,14 @@ function differenceNote({ delta, p, status }: Difference): Note {
   const size = Math.abs(delta).toFixed(2);
   const sign = size === "0.00" ? "±" : delta > 0 ? "+" : "−";
   return {
-    text: `${sign}${size}, ${status === "same" ? "within chance" : status} (${pValue(p)})`,
+    text: `${sign}${size}, ${status === "same" ? "no difference found" : status} (${pValue(p)})`,
     tone: TONES[status],
   };
 }
 
 function passRow({ reviewer, of, submitted, scores, blind, open }: PassResult): Cell[] {
   return [
-    { text: reviewer, notes: notes(of ? `second pass over ${of}` : "first pass") },
+    { text: reviewer, notes: notes(of ? `second pass, checking ${of}` : "first pass") },
     submitted ? { text: "submitted" } : { text: "not yet submitted", tone: "warn" },
     ...heads(...[scores, blind, open].map(whole)),
   ];
@@ -91,7 +94,13 @@ function agreementTable(all: Agreement[]): Table | undefined {
       { text: percent(exact) },
     ];
   });
-  const head = heads("Agreement of", "On", "Judged by both", "Krippendorff's alpha", "Exactly equal");
+  const head = heads(
+    "Agreement between",
+    "Criterion",
+    "Judged by both",
+    "Krippendorff's alpha",
+    "Exactly equal",
+  );
   return rows.length > 0
     ? { head, rows, footnote: "Alpha is 1 for full agreement and 0 for chance." }
     : undefined;

@@ -1,6 +1,6 @@
 import { percent } from "../../base/format.js";
 import { clip, count } from "../../base/text.js";
-import { failedChecks, hasFailed, NO_FEATURE } from "../../base/verdicts.js";
+import { failedChecks, hasFailed } from "../../base/verdicts.js";
 import type { Mark, Report, Verdict } from "../../scorer/result.js";
 import { faultTitle, isDefect, metricTitle } from "../findings.js";
 import { type Evidence, sampleId } from "./evidence.js";
@@ -27,7 +27,7 @@ export function sampleView(verdict: Verdict, report: Report, evidence: Evidence)
       suite,
       vendor,
       case: id,
-      feature: featureOf(verdict, report) ?? [],
+      feature: verdict.feature ?? [],
       check: failedChecks(verdict),
       fault: faults.map((fault) => fault.id),
       differs: shown.differs ? "1" : [],
@@ -124,10 +124,4 @@ function marked(text: string, marks: Mark[]): { text: string; mark?: Mark }[] {
     { text: text.slice(mark.start, mark.end), mark },
   ]);
   return [...pieces, { text: text.slice(marks.at(-1)?.end) }].filter((piece) => piece.text);
-}
-
-/** Among cases that have features, those without one stand together under a name of their own. */
-export function featureOf({ suite, vendor, feature }: Verdict, report: Report): string | undefined {
-  const vendors = report.suites.find(({ name }) => name === suite)?.vendors;
-  return feature ?? (vendors?.find(({ name }) => name === vendor)?.features && NO_FEATURE);
 }

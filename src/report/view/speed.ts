@@ -15,7 +15,9 @@ const HEAD: Cell[] = [
 
 export function speedView({ suite }: Context): Table {
   const isPriced = suite.vendors.some(({ performance }) => performance.cost !== undefined);
-  const costText = costFormat(suite.vendors);
+  const costText = costFormat(
+    suite.vendors.flatMap(({ performance: { cost } }) => [cost?.run, cost?.per_thousand_sound]),
+  );
   const rows = suite.vendors.map(({ name, recorded_at, performance }) => [
     {
       text: name,

@@ -1,5 +1,4 @@
 import { unique } from "../../base/collections.js";
-import { NO_FEATURE } from "../../base/verdicts.js";
 import { differs } from "../measure/baseline/divergence.js";
 import type { Comparison, Shown } from "../result.js";
 import { counterpart, type Pair } from "../samples/pairs.js";
@@ -48,7 +47,7 @@ export function chooseEvidence(samples: Sample[], context: EvidenceContext, show
   };
   const topics = byTopic(samples, topicsOf, quota);
   // Whatever the quota, each count and each feature in the report must lead to a sample.
-  const ofFeatures = samples.some(({ facts }) => facts.feature) ? byTopic(samples, featureTopics, 1) : [];
+  const ofFeatures = byTopic(samples, featureTopics, 1);
   const firsts = [...topics, ...ofFeatures].flatMap((list) => list.slice(0, 1));
   firsts.push(...context.examples);
   const chosen = new Set(unique(firsts).slice(0, MOST_TOPICS));
@@ -66,8 +65,8 @@ export function chooseEvidence(samples: Sample[], context: EvidenceContext, show
 }
 
 /** One topic for each way in which a feature's samples went. */
-const featureTopics = ({ facts: { feature = NO_FEATURE, outcome, faults } }: Sample) =>
-  (faults.length > 0 ? faults : [outcome]).map((each) => `${feature} ${each}`);
+const featureTopics = ({ facts: { feature, outcome, faults } }: Sample) =>
+  feature ? (faults.length > 0 ? faults : [outcome]).map((each) => `${feature} ${each}`) : [];
 
 /** The first samples of each topic: different cases first, then further loops. */
 function byTopic(samples: Sample[], topicsOf: (sample: Sample) => string[], most: number): Sample[][] {

@@ -9,6 +9,7 @@ import { MODEL_CHANGED, PROMPT_PART_DROPPED, REQUEST_FORM_REFUSED, SEED_IGNORED 
 import { ARGUMENTS, toolSchemaInvalid } from "./arguments.js";
 import { BUDGET, capNotReached } from "./budget.js";
 import { DECODING, GARBLED } from "./decoding.js";
+import { adviceFor, type Engine } from "./engines.js";
 import { NAMED_FAILURES, requestFailed } from "./failed-requests.js";
 import { FALLBACKS } from "./fallbacks.js";
 import type { Fault, FaultInfo, Finding } from "./fault.js";
@@ -74,6 +75,10 @@ export const faultInfo = (id: FaultId) => BY_ID.get(id) as FaultInfo;
 /** Who can have caused a fault in one sample. */
 export const causerOf = (found: Pick<FoundFault, "id" | "causedBy">) =>
   found.causedBy ?? faultInfo(found.id).causedBy;
+
+/** What to do about a fault in one sample, followed by the engine's own setting for it. */
+export const adviceOn = ({ id, advice }: Pick<FoundFault, "id" | "advice">, engine?: Engine) =>
+  [advice ?? faultInfo(id).advice, adviceFor(engine?.name ?? "", id)].join(" ").trim();
 
 export const isDefect = (id: FaultId) => faultInfo(id).kind === "defect";
 

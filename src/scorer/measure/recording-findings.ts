@@ -29,7 +29,7 @@ export function recordingFindings(recording: Recording): Finding[] {
     conflicts > 0 &&
       ofRecording(
         "recordings collide",
-        `two recordings collide under this name in ${count(conflicts, "attempt")}`,
+        `two different recordings have this name, and they overlap in ${count(conflicts, "attempt")}`,
       ),
     samples.length < planned &&
       ofRecording(

@@ -110,7 +110,9 @@ export function measureVendor(run: ExaminedRun, context: VendorContext): Measure
     performance: performanceOf(recording, price),
     notes: [
       ...(dialect
-        ? [`The verdict rests on the subset "${dialect}", the best of the dialects recorded.`]
+        ? [
+            `The verdict is based on the subset "${dialect}", which is the form of the thinking switch that worked best.`,
+          ]
         : []),
       ...probeNotes(decisive),
       ...wrongProbesAdvice(recording.suite, models),
@@ -152,6 +154,8 @@ function answerNotes(samples: Sample[]): string[] {
   const questions = samples.filter(({ facts }) => facts.checkTypes.includes("answer"));
   const lost = questions.filter(isError).length;
   return lost > 0
-    ? [`Errors took ${lost} of ${count(questions.length, "sample")} out of the answer metrics.`]
+    ? [
+        `The answer metrics leave out ${lost} of ${count(questions.length, "sample")}, because their requests failed.`,
+      ]
     : [];
 }

@@ -50,7 +50,7 @@ export class Collector {
     for (const gap of gaps) this.problems.push({ source, ...gap });
     if (torn)
       this.warnings.push(
-        `${source.name}:${torn}: the last line is torn, as a killed recorder leaves it, and was skipped`,
+        `${source.name}:${torn}: the last line is incomplete and was skipped. This happens when a recording is killed`,
       );
 
     this.#file.problems += gaps.length;

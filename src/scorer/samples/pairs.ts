@@ -31,8 +31,10 @@ export function pairCases(vendorSamples: Sample[], baselineSamples: Sample[]): P
   while (ours || theirs) {
     const order = ours && theirs ? naturalOrder(ours[0].case, theirs[0].case) : ours ? -1 : 1;
     if (ours && theirs && order === 0) pair(ours, theirs, pairing);
-    else if (ours && order < 0) pairing.unpaired.push({ case: ours[0].case, why: "the baseline lacks it" });
-    else if (theirs) pairing.unpaired.push({ case: theirs[0].case, why: "the vendor lacks it" });
+    else if (ours && order < 0)
+      pairing.unpaired.push({ case: ours[0].case, why: "the baseline does not have this case" });
+    else if (theirs)
+      pairing.unpaired.push({ case: theirs[0].case, why: "the vendor does not have this case" });
     if (order <= 0) ours = vendorCases.next().value;
     if (order >= 0) theirs = baselineCases.next().value;
   }

@@ -2,8 +2,7 @@
 
 import { mapValues, unique } from "../../base/collections.js";
 import { GRAVEST_FIRST, isRefusedRequest } from "../../base/verdicts.js";
-import { adviceFor } from "../faults/engines.js";
-import { faultInfo, isDefect, isNamedDefect } from "../faults/index.js";
+import { adviceOn, faultInfo, isDefect, isNamedDefect } from "../faults/index.js";
 import { exampleOf, type Finding, mainCause } from "../measure/finding.js";
 import type { FoundProblem } from "../measure/problems.js";
 import type { MeasuredVendor } from "../measure/vendor.js";
@@ -41,7 +40,12 @@ export function decideVendor(measured: MeasuredVendor, found: Finding[], withTex
     causes: unique(findings.flatMap(({ faults }) => faults.slice(0, 1))),
     problems: problems.slice(0, LISTED_PROBLEMS).map(({ described }) => described),
     ...figures,
-    features: features && mapValues(features, (feature, id) => withRating(feature, id, rated)),
+    features:
+      features &&
+      mapValues(features, (feature, id) => ({
+        ...withRating(feature, id, rated),
+        broken_clients: clientsBrokenBy(id, problems),
+      })),
     metrics: withAllowances(metrics, rated),
     subsets: mapValues(subsets, (subset) => ({ metrics: withAllowances(subset.metrics, rated) })),
   };
@@ -80,6 +84,13 @@ function withRating(feature: Omit<FeatureResult, "verdict">, name: string, rated
   return { ...feature, verdict, note, cause: faults[0], example: exampleOf(misses)?.case };
 }
 
+function clientsBrokenBy(feature: string, problems: DecidedVendor["problems"]): string[] | undefined {
+  const clients = problems.flatMap(
+    ({ described }) => (described.features.includes(feature) && described.clients) || [],
+  );
+  return clients.length > 0 ? unique(clients).sort() : undefined;
+}
+
 /** A metric whose finding only warns must not be shown as failing, overall or in a subset. */
 function withAllowances(metrics: Metrics, rated: Rated[]): Metrics {
   return mapValues(metrics, (metric, id) => {
@@ -97,20 +108,19 @@ function rankProblems({ problems, result }: MeasuredVendor, rated: Rated[], with
     for (const { sample } of misses) severities.set(sample, severity);
   const all = problems.map((problem) => {
     const { fault, samples, isServers } = problem;
-    const { title, advice } = faultInfo(fault.id);
     const cases = unique(samples.map((sample) => sample.case));
     const clients = unique(samples.flatMap(({ facts }) => facts.inquiry?.clients ?? []));
     const described: Problem = {
       severity:
         GRAVEST_FIRST.find((each) => samples.some((sample) => severities.get(sample) === each)) ?? "pass",
       fault: fault.id,
-      title,
+      title: faultInfo(fault.id).title,
       ...(withText && { variant: fault.variant, evidence: fault.evidence }),
       caused_by: isServers ? "server" : "server or model",
-      advice: [fault.advice ?? advice, adviceFor(result.engine?.name ?? "", fault.id)].join(" ").trim(),
+      advice: adviceOn(fault, result.engine),
       features: unique(samples.flatMap(({ facts }) => facts.feature ?? [])),
-      // A problem that other requests have too is not one of these clients alone.
-      clients: samples.every(({ facts }) => facts.inquiry?.clients) ? clients.sort() : undefined,
+      // The client's form is not the cause if other requests have the problem too, or if the model may have slipped.
+      clients: isServers && samples.every(({ facts }) => facts.inquiry?.clients) ? clients.sort() : undefined,
       samples: samples.length,
       case_count: cases.length,
       cases: cases.slice(0, LISTED_CASES),

@@ -21,11 +21,16 @@ export function examineAcrossSamples(
   baseline?: Recording,
   pairs: Pair[] = [],
 ): Examined {
+  examineBeforeBlame(recording, baseline);
+  const features = blameMisses(recording);
+  return { features, tokenEvidence: addTokenFaults(pairs) };
+}
+
+/** The first steps, which find what only a server or an account can have caused. */
+export function examineBeforeBlame(recording: Recording, baseline?: Recording): void {
   blameFailedRequests(recording, baseline);
   findRefusedForms(recording);
   compareTwins(recording);
   findIgnoredSeeds(recording);
   findChangedModels(recording);
-  const features = blameMisses(recording);
-  return { features, tokenEvidence: addTokenFaults(pairs) };
 }

@@ -38,7 +38,7 @@ export const isFingerprint = ({ facts }: Sample) => facts.checkTypes.includes("f
 
 export const fingerprintNotes = (samples: Sample[]) =>
   samples.some(isFingerprint)
-    ? ["A fingerprint tells something only against a --baseline, or from its second run on."]
+    ? ["A fingerprint needs something to be compared with. Add --baseline, or record a second run."]
     : [];
 
 /** The distance, or why it cannot be told. Nothing if no paired case is a fingerprint's. */
@@ -69,7 +69,7 @@ export function outputDistance(all: Pair[]): Difference | string | undefined {
   if (cases.length < LEAST_SHARE * pairs.length)
     return "too few cases have a first token of an answer, or log-probabilities, on both sides. If the model thinks first, switch that off with --extra-body";
   if (cases.every(({ ours, theirs }) => ours.length + theirs.length === 2))
-    return "one loop a side cannot tell a difference from chance. Record five";
+    return "one loop for each vendor is too few to tell a difference from chance. Record five loops";
   return useLogprobs
     ? tested("logprobs", comparable, logprobGap, logprobMargin(comparable))
     : tested("answers", answers, totalVariation, ANSWER_MARGIN);

@@ -1,6 +1,5 @@
 /** What each feature's status shows, as findings. The table in `verdict/rules.ts` rates them. */
 
-import { unique } from "../../../base/collections.js";
 import { whole } from "../../../base/format.js";
 import { count } from "../../../base/text.js";
 import { isRefusedRequest } from "../../../base/verdicts.js";
@@ -69,7 +68,7 @@ function findingsOf(name: string, feature: Feature, { required, baseline }: Cont
   } else if (status === "unknown") {
     if (why !== NEEDS_A_MODEL) report("unknown", [], why ?? "");
   } else if (lasting[0])
-    report("unconfirmed", lasting, "missed in every try, which the model alone may cause");
+    report("unconfirmed", lasting, "missed in every try, but the model may be the cause");
   const flaky = cases.filter(
     ({ state, loops }) => state === "flaky" || (feature.hasManySlips && withResult(loops, "slip").length > 0),
   );
@@ -124,9 +123,6 @@ export function describeFeature(
   const blamedOn = (...blames: unknown[]) =>
     all.filter(({ loops }) => loops.some(({ sample }) => blames.includes(sample.facts.blame)));
   const [missed, refused] = [blamedOn("server", "unclear"), inState(cases, "refused")];
-  const clients = unique(
-    loopsIn([...missed, ...refused]).flatMap(({ sample }) => sample.facts.inquiry?.clients ?? []),
-  );
   return {
     status,
     tier: tierOf(name, required),
@@ -138,6 +134,5 @@ export function describeFeature(
     refused: idsOf(refused),
     model_misses: idsOf(blamedOn("model")),
     longest_prompt: kindOf(name).testsLength && longestPrompt(cases),
-    broken_clients: clients.length > 0 ? clients.sort() : undefined,
   };
 }

@@ -2,8 +2,7 @@
 
 import { sum } from "../../../base/collections.js";
 import { isOk, type Recording, type Sample } from "../../samples/sample.js";
-import { blameFailedRequests } from "../across-samples/failed-requests.js";
-import { compareTwins } from "../across-samples/within-recording.js";
+import { examineBeforeBlame } from "../across-samples/index.js";
 import { allTries, countControl, explainMisses, findUnusableModel } from "./explain.js";
 import { kindOf } from "./kinds.js";
 import { type CaseTries, readTries, withResult } from "./tries.js";
@@ -30,8 +29,7 @@ export interface DueFollowUp {
 
 /** The next request for each case that is still open. This changes the samples, as scoring does. */
 export function findDueFollowUps(recording: Recording): DueFollowUp[] {
-  blameFailedRequests(recording);
-  compareTwins(recording);
+  examineBeforeBlame(recording);
   const cases = readTries(recording);
   const isUnusable = findUnusableModel(cases).length > 0;
   // Controls are left out here, so that a case is asked again before its control can explain it.

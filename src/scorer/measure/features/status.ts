@@ -165,5 +165,5 @@ function whyUnknown(feature: string, tries: Try[]): string {
     return "a token limit, a stop string or a filter ended each reply too early";
   if (samples.some(({ facts }) => facts.tokenRelation))
     return "the replies give no usable count of prompt tokens";
-  return kindOf(feature).repeats ? "it takes two loops" : "no sample could be judged";
+  return kindOf(feature).repeats ? "the test needs at least two loops" : "no sample could be judged";
 }
