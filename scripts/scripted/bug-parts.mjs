@@ -27,7 +27,7 @@ export const inValues = (change) =>
     const { parameters } = toolsOf(chat).find((tool) => tool.name === name);
     const entries = Object.entries(JSON.parse(args)).map(([key, value]) => [
       key,
-      change(value, parameters.properties[key], key),
+      change(value, parameters.properties?.[key] ?? {}, key),
     ]);
     return { args: JSON.stringify(Object.fromEntries(entries)) };
   });

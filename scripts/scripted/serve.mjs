@@ -32,4 +32,4 @@ const server = createServer(async (request, response) => {
 const origin = await listenOnLoopback(server, port).catch(({ message }) => program.error(message));
 console.log(`${origin}/v1`);
 const api = bug.api ? ` --api ${bug.api}` : "";
-console.error(`Check it from another terminal: npx vendortrace verify --base-url ${origin}/v1${api}`);
+console.error(`Check it from another terminal: vendortrace verify --base-url ${origin}/v1${api}`);

@@ -88,3 +88,20 @@ describe("the changes of one night", () => {
     expect(rowOf(markdown, "**acme")[2]).toContain("**Since 2026-03-04**: A tool call leaked");
   });
 });
+
+test("a verdict that too few misses changed to date any rate is dated itself", async () => {
+  const nights = [1, 2, 3].flatMap((night) =>
+    recording(`acme@night-${night}`, {
+      cases: 40,
+      started_at: `2026-03-0${night}T02:00:00.000Z`,
+      replyTo: (id) => (night > 1 && id === 1 ? REPLIES.leaked : REPLIES.sound),
+    }),
+  );
+  const { report, markdown } = await (await pagesOf(nights))();
+  const [history] = report.suites[0].histories;
+  expect(history.changes).toEqual([]);
+  expect(historyLines(history).replace(/\s+/g, " ")).toContain("The verdict has been warn since 2026-03-02");
+  expect(rowOf(markdown, "**acme")[2]).toContain(
+    "**Since 2026-03-02**: The verdict (pass before, warn since)",
+  );
+});

@@ -23,7 +23,7 @@ describe("a client is said not to work", () => {
   const hasDeveloper = ({ messages }) => messages.some(({ role }) => role === "developer");
 
   test("if its form is refused", async () => {
-    expect(await clientsWith(refusing(hasDeveloper))).toEqual(["Codex"]);
+    expect(await clientsWith(refusing(hasDeveloper))).toEqual(["Codex through a gateway"]);
   });
 
   test("but not if the same request without that form is refused too", async () => {

@@ -78,5 +78,6 @@ export async function run(
     if ((await sendInLanes([[{ name: judging.name, send }]])).interrupted) return;
   }
   const scoring = scoringOf(job);
+  if (scoring.inputs.length === 0) throw new InputError("Nothing was recorded, so no report was written.");
   await scoreAndWrite(scoring.inputs, scoring.options, job, flags);
 }

@@ -78,7 +78,9 @@ function factsOf(problem: Problem, sample: Sample, trace: Trace, replies: number
   );
   const more = case_count > cases.length ? ", …" : "";
   const { case: labels, response, started_at } = trace;
-  const expected = labels.expect ? `, and ${code(clip(JSON.stringify(labels.expect), 400))}` : "";
+  const expected = labels.expect
+    ? `. The case expects ${code(clip(JSON.stringify(labels.expect), 400))}`
+    : "";
   const ids = Object.entries(response?.headers ?? {}).filter(([name]) => REQUEST_ID.test(name));
   const { id } = decodeReply(trace);
   const named = [...ids.map(([name, value]) => `${name}: ${value}`), ...(id ? [`id: ${id}`] : [])];
@@ -88,7 +90,7 @@ function factsOf(problem: Problem, sample: Sample, trace: Trace, replies: number
     Cases: `${cases.map(code).join(", ")}${more}`,
     ...(clients && { "Clients that send this": inert(listed(clients)) }),
     Expected: `a reply without this fault${expected}`,
-    Came: code(found?.evidence ?? ""),
+    Received: code(found?.evidence ?? ""),
     "Likely cause": prose(found ? faultInfo(found.id).cause : ""),
     "What to change": prose(problem.advice),
     "Request id": named.map((text) => code(clip(text, 200))).join(", ") || "none came",

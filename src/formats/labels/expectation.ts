@@ -9,6 +9,7 @@ export interface Expectation {
   calls?: ExpectedCall[];
   contains?: string | string[];
   lacks?: string | string[];
+  mentions?: string | string[];
   json?: Json;
   reasoning?: boolean;
   finish?: Ending;

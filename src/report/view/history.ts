@@ -42,6 +42,20 @@ function describeChange({ id, title, status, before, after }: Change, report: Re
   };
 }
 
+/** Since when a vendor has had its latest verdict, if it had another before. A few misses can change that. */
+function verdictChange(history: History) {
+  const { runs } = history;
+  const verdict = runs.at(-1)?.verdict;
+  const before = runs.findLastIndex((run) => run.verdict !== verdict);
+  if (!verdict || before < 0) return undefined;
+  return {
+    since: runLabels(history)[before + 1],
+    verdict,
+    tone: verdict === "incomplete" ? "warn" : verdict,
+    text: `${runs[before]?.verdict} before, ${verdict} since`,
+  } as const;
+}
+
 export function historySummary(history: History, mostEvents: number): string {
   const { runs, changes, latest } = history;
   const labels = runLabels(history);
@@ -50,7 +64,9 @@ export function historySummary(history: History, mostEvents: number): string {
   const subject = differs.includes("output_distance")
     ? "The latest run's outputs differ"
     : "The latest run differs";
-  const none = differs.length > 0 ? `${subject} from those before` : "No change was found";
+  const flip = verdictChange(history);
+  const otherwise = flip ? `The verdict has been ${flip.verdict} since ${flip.since}` : "No change was found";
+  const none = differs.length > 0 ? `${subject} from those before` : otherwise;
   const found = events === 0 ? none : `Something changed in ${events} of them`;
   const cut = events > mostEvents ? `, and these are the last ${mostEvents}` : "";
   return `${count(runs.length, "run")}, from ${labels[0]} to ${labels.at(-1)}. ${found}${cut}.`;
@@ -61,11 +77,13 @@ export function currentChanges({ name, results }: VendorAcrossSuites, report: Re
   const events = results.flatMap(({ suite }) =>
     (suite.histories ?? [])
       .filter(({ runs }) => runs.at(-1)?.name === name)
-      .flatMap((history) => {
+      .flatMap((history): ReturnType<typeof recentEvents> => {
         const changes = history.changes.filter(
           (change, _, all) => change === all.findLast(({ id }) => id === change.id),
         );
-        return recentEvents({ ...history, changes }, Infinity, report).toReversed();
+        const flip = changes.length === 0 && verdictChange(history);
+        if (!flip) return recentEvents({ ...history, changes }, Infinity, report).toReversed();
+        return [{ ...flip, changes: [{ ...flip, id: "verdict", title: "The verdict", isMetric: false }] }];
       })
       .map((event) => ({ ...event, severity: event.tone, suite: suite.name })),
   );

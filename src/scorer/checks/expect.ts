@@ -102,7 +102,7 @@ function judgeStream({ missingField, brokenSequence: flaw }: Reply): CheckResult
 }
 
 function* contentResults(
-  { calls, contains = [], lacks = [], json, reasoning }: Expectation,
+  { calls, contains = [], lacks = [], mentions = [], json, reasoning }: Expectation,
   reply: Reply,
 ): Generator<KeyResult> {
   const { answer } = reply;
@@ -112,12 +112,21 @@ function* contentResults(
     const at = answer.indexOf(text);
     yield ["lacks", holds(at < 0, `no ${shown(text)} in the answer`, shown(around(answer, at, 100)))];
   }
+  for (const word of [mentions].flat())
+    yield [
+      "mentions",
+      holds(spacedWords(answer).includes(spacedWords(word)), `the word ${shown(word)}`, shown(answer)),
+    ];
   if (json !== undefined) yield ["json", judgeJson(json, answer)];
   if (reasoning !== undefined) {
     const [wanted, got] = reasoning ? ["reasoning", "none"] : ["no reasoning", "some"];
     yield ["reasoning", holds(hasReasoned(reply) === reasoning, wanted, got)];
   }
 }
+
+/** Puts one space around each word. A Han character is a word, as Chinese has no spaces. */
+const spacedWords = (text: string) =>
+  ` ${text.toLowerCase().replace(/\p{Script=Han}/gu, " $& ")} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, " ");
 
 /** How much of a long text must be found in the answer to know where the model's copy of it starts. */
 const OPENING = 20;
