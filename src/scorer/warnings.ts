@@ -36,7 +36,7 @@ export function pooledModels({ vendor, samples, models }: Recording): string[] {
   const pooled = [...byCase(samples)].map(modelsOf).filter(({ length }) => length > 1);
   if (!pooled[0]) return [];
   return [
-    `${vendor} has replies of several models in ${count(pooled.length, "case")}, such as ${listed(pooled[0].slice(0, 3))}. ` +
+    `${vendor} answered ${count(pooled.length, "case")} with several models, such as ${listed(pooled[0].slice(0, 3))}. ` +
       "Record each under a --vendor of its own, or split the file by model and name each part with name=path",
   ];
 }

@@ -196,7 +196,7 @@ test.each([
   ["    concurrency: many\n", "job.yaml:5: vendors.0.concurrency must be integer"],
   ["    api: custom\n", 'job.yaml:2: vendors.0 lacks "body_template"'],
   ["    api_key_env: sk-top-secret\n", "never the key itself"],
-  ["baseline: nobody\n", "job.yaml:5: baseline is no vendor of the job"],
+  ["baseline: nobody\n", "job.yaml:5: baseline is not a vendor of this job"],
   ["baseline: minimax-m2.5\n", "vendortrace fetch minimax-m2.5"],
   ["thresholds: { accuracy: 80 }\n", "job.yaml:5: thresholds.accuracy must be <= 1"],
   ["thresholds: { acuracy: 0.8 }\n", 'no metric "acuracy"'],

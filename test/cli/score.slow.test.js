@@ -210,7 +210,7 @@ describe("diff", () => {
     );
     expect(await diff()).toMatchObject({
       code: 1,
-      stdout: expect.stringMatching(/sampling noise.*--baseline acme@before/),
+      stdout: expect.stringMatching(/changed by chance.*--baseline acme@before/),
     });
     expect((await diff("--format", "md")).stdout).toContain(
       "| suite | x&#124;&lt;b&gt; | schema_accuracy | 100.0% (100/100) pass | 99.0% (99/100) pass |",

@@ -325,7 +325,7 @@ describe("request and response lines", () => {
       problems: ["7: the line is not valid JSON. Fix or remove the line"],
       warnings: [
         "a.jsonl: skipped 6 entries: the reply is not in the file (1); the reply is cut, or is not the API's body (2); " +
-          "an error is logged without its HTTP status (1); not a request to a chat API (1); the last line is torn (1)",
+          "an error is logged without its HTTP status (1); not a request to a chat API (1); the last line is incomplete (1)",
       ],
     });
   });

@@ -79,7 +79,7 @@ describe("a proxy of the environment", () => {
 
   test("that is no address is named, and not quoted", async () => {
     const { code, stderr } = await through("http", () => ({ HTTPS_PROXY: "me:top-secret@:x" }));
-    expect([code, stderr]).toEqual([2, expect.stringMatching(/^HTTPS_PROXY is no address/)]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/^HTTPS_PROXY is not a valid address/)]);
     expect(stderr).not.toContain("top-secret");
   });
 });

@@ -259,7 +259,7 @@ test.each([
   [[row("more")], '"then" is "more". Give a list'],
   [[row([{ expect: { calls: [] } }])], 's.jsonl:1: item 1 of "then": it needs either "results"'],
   [[row([{ user: "a", results: { t: "b" } }])], 'it needs either "results"'],
-  [[row([{ user: "a" }, { user: "b", expects: {} }])], 'item 2 of "then": "expects" is no label'],
+  [[row([{ user: "a" }, { user: "b", expects: {} }])], 'item 2 of "then": "expects" is not a label'],
   [[row([{ user: "a", expect: { cals: [] } }])], "cals"],
   [[row(), row([], { id: "trip#3" })], 'the id "trip#3" belongs to a row, and also to a step of "trip"'],
 ])("a wrong step is refused before anything is sent: %#", async (rows, words) => {
@@ -284,7 +284,7 @@ test("a kill in the middle of a conversation loses no step, and pays for no answ
   await first.done;
 
   isHeld = false;
-  expect((await run(args, { cwd })).stdout).toContain("recorded 2 samples, beside 4 from before");
+  expect((await run(args, { cwd })).stdout).toContain("recorded 2 samples, in addition to 4 from before");
   const sent = server.requests.filter(({ body }) => body.messages.length === 5).map(({ raw }) => raw);
   expect([server.requests.length, sent.slice(2).sort()]).toEqual([8, sent.slice(0, 2).sort()]);
   expect(readJsonl(cwd, "traces/acme/s.jsonl")).toHaveLength(6);

@@ -241,7 +241,7 @@ describe("resuming", () => {
     await send({ limit: 1 });
     appendFileSync(path, '{"trace":1,"ven');
     expect((await scored()).report).toMatchObject({
-      warnings: [expect.stringContaining("torn")],
+      warnings: [expect.stringContaining("last line is incomplete")],
       unreadable: { lines: 0 },
     });
     await send();

@@ -78,7 +78,9 @@ describe("the leaderboard", () => {
       ["--format", "md,html,csv"],
     );
     const [, board] = file("report.md").match(/## Leaderboard\n(.*?)\n## Suite/s);
-    expect(board).toMatch(/pooled.*75\.0%.*rank 1, tied.*90\/120 · 66\.6–81\.9%.*41\.7%<br><sub>rank 3</);
+    expect(board).toMatch(
+      /all subsets together.*75\.0%.*rank 1, tied.*90\/120 · 66\.6–81\.9%.*41\.7%<br><sub>rank 3</,
+    );
     expect(board).toMatch(/mean of 2 subsets.*65\.0%.*\n\| tiny.*75\.0%.*\| – \| – \|\n\| big/);
     expect(file("report.html")).toMatch(/<section id="leaderboard">.*rank 1, tied.*<section id="suite-/s);
     expectValid(out, { closed: true });

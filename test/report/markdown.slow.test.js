@@ -49,7 +49,7 @@ describe("a vendor against a baseline", () => {
     const [, vendor, baseline] = rowOf(markdown, "acme<br><sub>case 2<");
     expect(vendor).toContain('`get_weather({"city":"Oslo","days":"3"})`');
     expect(baseline).toContain('`get_weather({"city":"Oslo","days":3})`');
-    expect(markdown).toContain("| acme | 40 | the vendor lacks it |");
+    expect(markdown).toContain("| acme | 40 | the vendor does not have this case |");
     expect(markdown).toContain("Shown: 11 of 14 samples with a failure or fault.");
   });
 });

@@ -72,7 +72,7 @@ describe.skipIf(lacks.chromium)("passes", () => {
   test("a returning reviewer is offered their own work, and can withdraw and restore a stray pass", async () => {
     const { cwd, server, review } = await submitted();
     await correct(server);
-    await (await enter(server, "bob")).sees("#seat", "second pass over Ann");
+    await (await enter(server, "bob")).sees("#seat", "second pass, checking Ann");
 
     await seatAt(server, { reviewer: "Bob" }).score("1", "No", 1);
     expect((await review()).status).toBe("in progress");

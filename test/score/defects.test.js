@@ -103,7 +103,7 @@ describe("within one recording", () => {
 
   test("two requested models that answer one case get a warning with the remedy", async () => {
     const { report } = await scoreLines(["x", "y"].map((model, i) => trace({ model, loop: i + 1 })));
-    expect(report.warnings).toEqual([expect.stringMatching(/pools several models.*x and y.*--vendor/)]);
+    expect(report.warnings).toEqual([expect.stringMatching(/1 case with several models.*x and y.*--vendor/)]);
   });
 
   test("recordings that collide are incomplete, whichever line is kept", async () => {

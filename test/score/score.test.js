@@ -145,8 +145,8 @@ describe("against a baseline", () => {
     expect(comparison.paired).toBe(1);
     expect(comparison.unpaired_cases.map((each) => `${each.case}: ${each.why}`)).toEqual([
       "2: the last message differs",
-      "3: the vendor lacks it",
-      "10: the baseline lacks it",
+      "3: the vendor does not have this case",
+      "10: the baseline does not have this case",
     ]);
   });
 
@@ -220,7 +220,7 @@ describe("against a baseline", () => {
     );
     expect([comparison.metrics.bleu.status, comparison.metrics.rougeL.status]).toEqual(["worse", "worse"]);
     expect([metrics.accuracy, metrics.f1, metrics.rouge1.num]).toEqual([undefined, undefined, 11]);
-    expect(notes).toEqual(["Errors took 1 of 12 samples out of the answer metrics."]);
+    expect(notes).toEqual(["The answer metrics leave out 1 of 12 samples, because their requests failed."]);
   });
 
   test("an unknown baseline lists the vendors", async () => {

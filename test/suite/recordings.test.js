@@ -51,8 +51,8 @@ test("a torn last line and a reused id are warnings", async () => {
   const { cases, warnings } = await load("t.jsonl", `${lines}{"trace":1,"ven`);
   expect(cases.map(promptOf)).toEqual(["Question 1."]);
   expect(warnings).toEqual([
-    expect.stringMatching(/:2: .*asks something else/),
-    expect.stringMatching(/:3: .*torn/),
+    expect.stringMatching(/:2: .*has another request/),
+    expect.stringMatching(/:3: .*incomplete/),
   ]);
 });
 

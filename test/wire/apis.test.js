@@ -207,7 +207,7 @@ describe("a suite is translated", () => {
   test("without the cases that the API cannot express, which the plan does not miss", async () => {
     const rows = [HISTORY, { ...HISTORY, id: "two", n: 2 }, { ...HISTORY, id: "one", n: 1 }];
     const { path, warnings } = await recorded("responses", rows);
-    expect(warnings).toEqual(['s: the responses API has no form for n. Left out: 1 case, such as "two".']);
+    expect(warnings).toEqual(['s: the responses API does not support n. Left out: 1 case, such as "two".']);
     expect((await scorePaths([path])).vendors.responses).toMatchObject({ samples: 2, planned: 2 });
   });
 });
@@ -222,7 +222,9 @@ test.each(APIS.slice(1))("a recording through %s is a suite for that API, sent a
   const { path, requests, baseUrl } = await recorded(api, [HISTORY], { extraBody: { own_field: 1.5 } });
   await record(path, { api, baseUrl, model: "m", out: folder() });
   expect(requests[1].raw).toBe(requests[0].raw);
-  await expect(record(path, { baseUrl, model: "m", out: folder() })).rejects.toThrow(`needs --api ${api}`);
+  await expect(record(path, { baseUrl, model: "m", out: folder() })).rejects.toThrow(
+    `written for --api ${api}`,
+  );
 });
 
 describe.each(APIS.slice(1))("a reply through %s", (format) => {
