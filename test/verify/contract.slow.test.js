@@ -159,6 +159,9 @@ describe("statuses and verdicts", () => {
   const dropsResults = inMessages((message) =>
     message.role === "tool" ? { ...message, content: "" } : message,
   );
+  const dropsTextBesideCalls = inMessages((message) =>
+    message.tool_calls ? { ...message, content: null } : message,
+  );
   test.each([
     ["stop", without("stop"), [], "ignored", "warn"],
     ["stop", without("stop"), ["stop"], "ignored", "fail"],
@@ -169,6 +172,7 @@ describe("statuses and verdicts", () => {
     ["tool_calls", refusing((chat) => chat.tools.length > 20, 429), [], "works", "incomplete"],
     ["prompt_parts", noUsage, [], "unknown", "incomplete"],
     ["prompt_details", noUsage, [], "unknown", "incomplete"],
+    ["prompt_details", dropsTextBesideCalls, [], "ignored", "pass"],
     [
       "streaming",
       { reply: (reply, chat) => (chat.stream ? noUsage.reply(reply) : reply) },
