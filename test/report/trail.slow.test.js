@@ -65,7 +65,7 @@ describe.skipIf(lacks.chromium)("the trail from a figure to its evidence", () =>
 
   test("so do the cases without a feature, among those that have one", async () => {
     const traces = ["vendor-1", "vendor-2"].flatMap((vendor) => [
-      ...recording(vendor, { cases: 2 }),
+      ...recording(vendor, { cases: 2, replyTo: () => (vendor === "vendor-2" ? REPLIES.leaked : undefined) }),
       trace({ vendor, id: "x", labels: { feature: "stop" } }),
     ]);
     expect(await deadEnds(await open(scored(traces, BASELINE)))).toEqual([]);
