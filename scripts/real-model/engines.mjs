@@ -1,4 +1,4 @@
-/** Starts llama.cpp or Ollama with the real model. Each function gives the base URL, and a way to stop. */
+/** Starts llama.cpp or Ollama with a real model. Each function gives the base URL, the model's name and a way to stop. */
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { openSync, readFileSync, writeFileSync } from "node:fs";
@@ -6,7 +6,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-export const MODEL = "SmolLM2-360M-Instruct";
+const MODEL = "SmolLM2-360M-Instruct";
+const VISION_MODEL = "SmolVLM-256M-Instruct";
 export const FOLDER = join(homedir(), ".cache/vendortrace-real-model");
 
 /** Requests at once. One core writes several replies faster together than in turn. */
@@ -33,7 +34,7 @@ const ENVIRONMENT = {
 const readBeside = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
 const readTemplate = (name) => readBeside(name).replace("EXAMPLES", readBeside("examples.txt"));
 
-async function start(program, args, origin) {
+async function start(program, args, origin, model) {
   const log = openSync(join(FOLDER, `${program}.log`), "w");
   const server = spawn(program, args, { cwd: FOLDER, env: ENVIRONMENT, stdio: ["ignore", log, log] });
   const exited = once(server, "exit");
@@ -42,21 +43,26 @@ async function start(program, args, origin) {
     if (server.exitCode !== null) throw new Error(`${program} did not start. See ${FOLDER}/${program}.log.`);
     await sleep(500);
   }
-  return { baseUrl: `${origin}/v1`, stop: () => server.kill() && exited };
+  return { baseUrl: `${origin}/v1`, model, stop: () => server.kill() && exited };
 }
 
-export function startLlamaCpp(weights, { slots = SLOTS, flashAttention = "off" } = {}) {
+export function startLlamaCpp(weights, options = {}) {
+  const { slots = SLOTS, flashAttention = "off", model = MODEL } = options;
+  const { more = ["--chat-template", readTemplate("llama-cpp.jinja")] } = options;
   const args = [
-    `--model ${weights} --alias ${MODEL} --predict ${LONGEST_REPLY} --min-p ${MIN_P}`,
+    `--model ${weights} --alias ${model} --predict ${LONGEST_REPLY} --min-p ${MIN_P}`,
     `--ctx-size ${WINDOW * slots} --parallel ${slots} --flash-attn ${flashAttention}`,
-    "--offline --no-ui --port 8080 --threads 1",
+    "--jinja --offline --no-ui --port 8080 --threads 1",
   ].flatMap((part) => part.split(" "));
-  const template = ["--jinja", "--chat-template", readTemplate("llama-cpp.jinja")];
-  return start("llama-server", [...args, ...template], "http://127.0.0.1:8080");
+  return start("llama-server", [...args, ...more], "http://127.0.0.1:8080", model);
 }
+
+/** This model keeps its own chat template, which has no tools. */
+export const startVision = () =>
+  startLlamaCpp("vision.gguf", { model: VISION_MODEL, more: ["--mmproj", "mmproj-vision.gguf"] });
 
 export async function startOllama(weights) {
-  const engine = await start("ollama", ["serve"], "http://127.0.0.1:11434");
+  const engine = await start("ollama", ["serve"], "http://127.0.0.1:11434", MODEL);
   const parameters = {
     num_ctx: WINDOW,
     num_predict: LONGEST_REPLY,

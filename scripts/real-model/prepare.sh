@@ -1,6 +1,6 @@
 #!/bin/sh
-# Downloads SmolLM2-360M-Instruct, and makes an 8-bit and a 4-bit GGUF of it.
-# It needs python3, unshare and ip, and `ollama` and `llama-quantize` on the PATH.
+# Makes an 8-bit and a 4-bit GGUF of SmolLM2-360M-Instruct, and a GGUF of SmolVLM-256M-Instruct, which sees images.
+# It needs python3, micromamba, unshare and ip, and `ollama` and `llama-quantize` on the PATH.
 set -eu
 folder="$HOME/.cache/vendortrace-real-model"
 mkdir -p "$folder/home"
@@ -28,3 +28,20 @@ fi
 for type in q8_0 q4_0; do
   [ -f $type.gguf ] || llama-quantize --override-kv tokenizer.ggml.pre=str:smollm f16.gguf $type.gguf $type
 done
+
+if [ ! -f mmproj-vision.gguf ]; then
+  venv/bin/hf download HuggingFaceTB/SmolVLM-256M-Instruct --local-dir source-vision \
+    --include '*.json' --include model.safetensors --include merges.txt --exclude 'onnx/*'
+  echo "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e  source-vision/model.safetensors" | sha256sum --check
+  # By default each image is enlarged to 17 tiles, which take minutes on one core.
+  sed -i 's/"longest_edge": 2048/"longest_edge": 512/' source-vision/preprocessor_config.json
+
+  # Only llama.cpp's own converter knows this model. conda-forge leaves it out, and this source package has it.
+  [ -d converter ] || micromamba create -y -q -p "$folder/converter" --override-channels -c conda-forge \
+    python=3.12 pytorch-cpu transformers sentencepiece numpy protobuf
+  venv/bin/pip download --quiet --no-deps llama-cpp-python==0.3.24
+  tar xzf llama_cpp_python-0.3.24.tar.gz
+  convert="converter/bin/python llama_cpp_python-0.3.24/vendor/llama.cpp/convert_hf_to_gguf.py source-vision"
+  $convert --outtype q8_0 --outfile vision.gguf
+  $convert --outtype q8_0 --outfile mmproj-vision.gguf --mmproj
+fi

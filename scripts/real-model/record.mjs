@@ -8,14 +8,15 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { record } from "../../dist/index.js";
-import { recordContract, recordControls } from "./contract.mjs";
-import { FOLDER, MODEL, SLOTS, startLlamaCpp, startOllama } from "./engines.mjs";
+import { recordControls, recordImages, recordShortContract, recordWholeContract } from "./contract.mjs";
+import { FOLDER, SLOTS, startLlamaCpp, startOllama, startVision } from "./engines.mjs";
 
 const COMMITTED = fileURLToPath(new URL("../../test/real-model/traces", import.meta.url));
 
 const ENGINES = {
   "llama-cpp": () => startLlamaCpp("q8_0.gguf"),
   ollama: () => startOllama("q8_0.gguf"),
+  vision: startVision,
   original: () => startLlamaCpp("q8_0.gguf", { slots: 1, flashAttention: "on" }),
   // With the same settings it would repeat every digit. This one adds up the same numbers in another order.
   "original-again": () => startLlamaCpp("q8_0.gguf", { slots: 1 }),
@@ -30,9 +31,14 @@ async function fingerprint(options) {
   }
 }
 
+/** A vendor's name is that of its engine, and after a dot, what tells it from the others of that engine. */
 const RECORDINGS = {
-  "llama-cpp/contract": recordContract,
-  "ollama/contract": recordContract,
+  "llama-cpp/contract": recordShortContract,
+  "ollama/contract": recordShortContract,
+  "llama-cpp.whole/contract": recordWholeContract,
+  "vision/contract": recordImages("openai"),
+  "vision.messages/contract": recordImages("anthropic"),
+  "vision.responses/contract": recordImages("responses"),
   "llama-cpp/controls": recordControls,
   "original/fingerprint": fingerprint,
   "original-again/fingerprint": fingerprint,
@@ -53,9 +59,9 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exi
 
 for (const name of asked) {
   const vendor = dirname(name);
-  const { baseUrl, stop } = await ENGINES[vendor]();
+  const { baseUrl, model, stop } = await ENGINES[vendor.split(".")[0]]();
   const out = join(FOLDER, "traces");
-  const options = { baseUrl, vendor, model: MODEL, out, concurrency: SLOTS, timeout: 3600, retries: 0 };
+  const options = { baseUrl, vendor, model, out, concurrency: SLOTS, timeout: 3600, retries: 0 };
   const { path, stopped } = await RECORDINGS[name](options);
   await stop();
   if (stopped) throw new Error(`${name}: ${stopped}`);
