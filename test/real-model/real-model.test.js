@@ -56,6 +56,24 @@ describe.each(["llama-cpp", "ollama"])("the contract on %s", async (vendor) => {
   });
 });
 
+describe("a model that sees, on llama.cpp", () => {
+  test.each([
+    ["vision", "works"],
+    ["vision.messages", "ignored"],
+    ["vision.responses", "works"],
+  ])("%s has only the labelled misses, and its status of images is %s", async (vendor, status) => {
+    const { result, verdicts, labels } = await scoreRecording(vendor, "contract");
+    expect(idsOf(verdicts.filter(isMiss))).toEqual(idsOf(labels));
+    expect(result.features.images.status).toBe(status);
+  });
+
+  test("an image that Messages drops from a tool result is the server's fault", async () => {
+    const { labelled } = await scoreRecording("vision.messages", "contract");
+    const dropped = { blame: "server", faults: [{ id: "prompt_part_dropped" }] };
+    expect(labelled("server")).toMatchObject([dropped, dropped]);
+  });
+});
+
 test.each(["smoke", "starter"])("the misses in %s are exactly the labelled ones", async (suite) => {
   const { verdicts, labels } = await scoreRecording("llama-cpp", suite);
   expect(idsOf(verdicts.filter(isMiss))).toEqual(idsOf(labels));
