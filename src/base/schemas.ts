@@ -46,6 +46,7 @@ export function explainError(
     return `"${field}" is not a known key. Use one of: ${Object.keys(parentSchema?.properties).join(", ")}`;
   if (keyword === "required") return `"${field}" is missing`;
   if (keyword === "enum") return `"${field}" must be one of ${params.allowedValues.join(", ")}`;
+  if (keyword === "const") return `"${field}" must be exactly ${params.allowedValue}`;
   if (keyword !== "type") return `"${field}" ${message}`;
   const wanted = [params.type].flat().map((type) => TYPE_NAMES[type]);
   return `"${field}" must be ${wanted.join(" or ")}, but is ${TYPE_NAMES[Array.isArray(data) ? "array" : typeof data] ?? "null"}`;

@@ -53,6 +53,7 @@ test.each([
   [{ ...trace(), trace: 2 }, "Upgrade vendortrace"],
   [{ ...trace(), vendor: undefined }, '"vendor" is missing'],
   [{ ...trace(), loop: "one" }, '"loop" must be a whole number'],
+  [{ ...trace(), trace: 0 }, '"trace" must be exactly 1'],
   [{ ...trace(), response: { status: 200, body: {} } }, '"response.body" must be a string'],
   [{ ...trace(), response: undefined }, "neither"],
 ])("the line %j is named, and the rest is scored", async (line, words) => {
