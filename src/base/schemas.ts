@@ -32,22 +32,24 @@ const TYPE_NAMES: Record<string, string> = {
   object: "an object",
 };
 
-/** It names the kind of a wrong value and never quotes it, as it may be a prompt, a reply or a key. */
-export function explainError(
-  { instancePath, keyword, params, message, data, parentSchema }: ErrorObject,
-  prefix = "",
-): string {
-  const field =
-    `${prefix}${instancePath}/${keyword === "required" ? params.missingProperty : (params.additionalProperty ?? "")}`
-      .split("/")
-      .filter(Boolean)
-      .join(".");
-  if (keyword === "additionalProperties")
-    return `"${field}" is not a known key. Use one of: ${Object.keys(parentSchema?.properties).join(", ")}`;
-  if (keyword === "required") return `"${field}" is missing`;
-  if (keyword === "enum") return `"${field}" must be one of ${params.allowedValues.join(", ")}`;
-  if (keyword === "const") return `"${field}" must be exactly ${params.allowedValue}`;
-  if (keyword !== "type") return `"${field}" ${message}`;
-  const wanted = [params.type].flat().map((type) => TYPE_NAMES[type]);
-  return `"${field}" must be ${wanted.join(" or ")}, but is ${TYPE_NAMES[Array.isArray(data) ? "array" : typeof data] ?? "null"}`;
+/** The keys that lead to a wrong value, and what is wrong. It never quotes the value, which may be a prompt or a key. */
+export function locateError(error: ErrorObject): [keys: string[], problem: string] {
+  const { instancePath, keyword, params, message, data, parentSchema } = error;
+  const keys = instancePath.split("/").slice(1);
+  if (keyword === "additionalProperties") {
+    const known = Object.keys(parentSchema?.properties ?? {}).join(", ");
+    return [[...keys, params.additionalProperty], `is not a known key. Use one of: ${known}`];
+  }
+  if (keyword === "required") return [[...keys, params.missingProperty], "is missing"];
+  if (keyword === "enum") return [keys, `must be one of ${params.allowedValues.join(", ")}`];
+  if (keyword === "const") return [keys, `must be exactly ${params.allowedValue}`];
+  if (keyword !== "type") return [keys, `${message}`];
+  const wanted = [params.type].flat().map((type) => TYPE_NAMES[type] ?? type);
+  const got = data === null ? "empty" : TYPE_NAMES[Array.isArray(data) ? "array" : typeof data];
+  return [keys, `must be ${wanted.join(" or ")}, but is ${got}`];
+}
+
+export function explainError(error: ErrorObject, ...outerKeys: string[]): string {
+  const [keys, problem] = locateError(error);
+  return `"${[...outerKeys, ...keys].join(".")}" ${problem}`;
 }

@@ -3,7 +3,7 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } fr
 import { unique } from "./collections.js";
 import { InputError, messageOf } from "./errors.js";
 import { readText } from "./files.js";
-import { schemaErrors } from "./schemas.js";
+import { locateError, schemaErrors } from "./schemas.js";
 
 type KeyPath = (string | number)[];
 
@@ -40,15 +40,12 @@ function toValue(document: Document, path: string): unknown {
   }
 }
 
-function explain({ instancePath, keyword, params, message, parentSchema }: ErrorObject): [KeyPath, string] {
-  const keys = instancePath.split("/").slice(1);
-  if (keyword === "additionalProperties") {
-    const known = Object.keys(parentSchema?.properties ?? {}).join(", ");
-    return [[...keys, params.additionalProperty], `is not a known key. Use one of: ${known}.`];
-  }
-  if (keyword === "required") return [keys, `lacks "${params.missingProperty}". Add it.`];
-  if (keyword === "enum") return [keys, `must be one of: ${params.allowedValues.join(", ")}.`];
-  return [keys, `${message}. ${parentSchema?.description ?? "Correct it."}`];
+function explain(error: ErrorObject): [KeyPath, string] {
+  const [keys, problem] = locateError(error);
+  if (error.keyword === "additionalProperties") return [keys, `${problem}.`];
+  if (error.keyword === "required") return [keys, `${problem}. Add it.`];
+  const help = error.parentSchema?.description;
+  return [keys, `${problem}. ${help ? `Help: ${help}` : "Correct it."}`];
 }
 
 function offsetOf(document: Document, keys: KeyPath): number {

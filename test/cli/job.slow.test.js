@@ -184,7 +184,7 @@ test("each suite has its own wording, limit, metrics and referee", async () => {
 test.each([
   ["{ mode: grade }", 'suites.0.referee lacks "base_url"'],
   ["{ rubric: quality }", 'suites.0.referee lacks "mode"'],
-  ["{ mode: rank }", "suites.0.referee.mode must be one of: grade, compare, both"],
+  ["{ mode: rank }", "suites.0.referee.mode must be one of grade, compare, both"],
 ])("a suite's referee %s is refused", async (referee, words) => {
   const job = `vendors: [{ name: a, base_url: "http://localhost", model: m }]\nsuites: [{ path: smoke, referee: ${referee} }]`;
   const { code, stderr } = await run(["run", "--dry-run"], { cwd: folder({ "job.yaml": job }) });
@@ -193,7 +193,8 @@ test.each([
 
 test.each([
   ["    modle: m\n", "job.yaml:5: vendors.0.modle is not a known key"],
-  ["    concurrency: many\n", "job.yaml:5: vendors.0.concurrency must be integer"],
+  ["  - model: m\n", "job.yaml:5: vendors.1.name is missing. Add it."],
+  ["    concurrency: many\n", "job.yaml:5: vendors.0.concurrency must be a whole number"],
   ["    api: custom\n", 'job.yaml:2: vendors.0 lacks "body_template"'],
   ["    api_key_env: sk-top-secret\n", "never the key itself"],
   ["baseline: nobody\n", "job.yaml:5: baseline is not a vendor of this job"],
