@@ -9,8 +9,7 @@ const CONTRACT = await loadSuite("contract");
 // Neighbours with the same tools share most of their prompt, which the engine has cached.
 CONTRACT.cases.sort((a, b) => toolsOf(b).localeCompare(toolsOf(a), "en"));
 
-/** It sends no follow-ups, since asking the long cases again would take hours. */
-export const recordWholeContract = (options) => recordSuite(CONTRACT, options);
+export const recordWholeContract = (options) => recordWithFollowUps(CONTRACT, options);
 
 export const recordImages = (api) => (options) =>
   recordWithFollowUps(CONTRACT, { ...options, api, only: ["images"] });

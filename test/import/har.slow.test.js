@@ -141,6 +141,6 @@ test("as a suite, a request goes whole, unless only its vendor has the earlier t
   const stored = { request: { url: "https://acme.test/v1/responses", postData: { text } } };
   expect(await suiteOf({ "a.har": har(entry({}, {}, { model, ...sent }), stored) })).toMatchObject({
     bodies: [JSON.stringify(sent)],
-    warnings: [expect.stringContaining("a.har:2: the request is left out")],
+    warnings: [expect.stringContaining("a.har:2: the request is skipped")],
   });
 });

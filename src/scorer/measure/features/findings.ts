@@ -68,7 +68,7 @@ function findingsOf(name: string, feature: Feature, { required, baseline }: Cont
   } else if (status === "unknown") {
     if (why !== NEEDS_A_MODEL) report("unknown", [], why ?? "");
   } else if (lasting[0])
-    report("unconfirmed", lasting, "missed in every try, but the model may be the cause");
+    report("unconfirmed", lasting, "missed in every try (the model may be the cause)");
   const flaky = cases.filter(
     ({ state, loops }) => state === "flaky" || (feature.hasManySlips && withResult(loops, "slip").length > 0),
   );
