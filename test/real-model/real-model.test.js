@@ -8,8 +8,9 @@ const FOLDER = join(ROOT, "test/real-model");
 const LABELS = readJsonl(FOLDER, "misses.jsonl");
 
 const pathOf = (vendor, suite) => join(FOLDER, "traces", vendor, `${suite}.jsonl.gz`);
+// The cases of `max_tokens` are meant to reach their cap.
 const isMiss = ({ faults, checks }) =>
-  faults.length > 0 || Object.values(checks).some(({ passed }) => !passed);
+  faults.some(({ id }) => id !== "budget_spent") || Object.values(checks).some(({ passed }) => !passed);
 const idsOf = (rows) => rows.map((row) => row.case).sort();
 
 async function scoreRecording(vendor, suite) {
@@ -22,8 +23,8 @@ async function scoreRecording(vendor, suite) {
   return { result: vendors[vendor], verdicts, labels, labelled };
 }
 
-describe.each(["llama-cpp", "ollama"])("the contract on %s", async (vendor) => {
-  const { result, verdicts, labels, labelled } = await scoreRecording(vendor, "contract");
+describe.each(["llama-cpp", "ollama", "llama-cpp.whole"])("the contract on %s", async (vendor) => {
+  const { verdicts, labels, labelled } = await scoreRecording(vendor, "contract");
 
   test("every miss has a label, and every label is of a miss", () => {
     expect(idsOf(verdicts.filter(isMiss))).toEqual(idsOf(labels));
@@ -38,6 +39,10 @@ describe.each(["llama-cpp", "ollama"])("the contract on %s", async (vendor) => {
     expect(labelled("server").length).toBeGreaterThan(5);
     expect(idsOf(labelled("server").filter(({ blame }) => blame === "model"))).toEqual([]);
   });
+});
+
+describe.each(["llama-cpp", "ollama"])("the short cases of the contract on %s", async (vendor) => {
+  const { result, labelled } = await scoreRecording(vendor, "contract");
 
   test("only a feature with a miss of the server's is broken or ignored", () => {
     const accused = Object.keys(result.features).filter((name) =>
@@ -53,6 +58,26 @@ describe.each(["llama-cpp", "ollama"])("the contract on %s", async (vendor) => {
 
   test("the server only gets a warning, as it has no fault in a core feature", () => {
     expect(result.verdict).toBe("warn");
+  });
+});
+
+describe("the whole contract on llama.cpp", async () => {
+  const { result, verdicts, labelled } = await scoreRecording("llama-cpp.whole", "contract");
+
+  test("each feature that fails has a reply that our own cap cut", () => {
+    const failing = Object.keys(result.features).filter((name) => result.features[name].verdict === "fail");
+    expect(failing).toEqual(["chat", "streaming", "tool_calls", "tool_arguments"]);
+    expect(labelled("setup").map(({ feature }) => feature)).toEqual(expect.arrayContaining(failing));
+    expect(result.problems[0].fault).toBe("hidden_token_cap");
+  });
+
+  test("a live conversation reaches its last step, and a wrong code word there does not break it", () => {
+    expect(idsOf(verdicts)).toContain("agent_loop/streamed#8");
+    expect(result.features.agent_loop.status).toBe("unconfirmed");
+  });
+
+  test.each(["prompt_parts", "prompt_details", "prompt_cache", "max_tokens"])("%s works", (name) => {
+    expect(result.features[name].status).toBe("works");
   });
 });
 
