@@ -79,28 +79,40 @@ const USUALLY_DIFFERING = 0.2;
 
 /** Finds a vendor that often gives another number, flag or word than the one which the baseline always gives. */
 export function argumentFindings(pairs: Pair[], withText: boolean): Finding[] {
-  const calling = [...bothCalling(pairs)];
-  const differing = calling.flatMap((pair) => findOtherValue(pair) ?? []);
-  const repeated = calling.filter(({ baseline }) => baseline.length > 1);
-  const ownDisagreement = repeated.filter(({ case: id, baseline }) =>
-    findOtherValue({ case: id, vendor: baseline.slice(1, 2), baseline: baseline.slice(0, 1) }),
-  );
-  const floor = Math.max(USUALLY_DIFFERING, ownDisagreement.length / (repeated.length || 1));
+  const differing: OtherValue[] = [];
+  let [calling, repeated, ownDisagreement] = [0, 0, 0];
+  // A list of all the pairs would take a fifth of the memory of a large scoring.
+  for (const { vendor, baseline } of bothCalling(pairs)) {
+    calling++;
+    const other = findOtherValue(vendor, baseline);
+    if (other) differing.push(other);
+    if (baseline.length === 1) continue;
+    repeated++;
+    if (findOtherValue(baseline.slice(1, 2), baseline.slice(0, 1))) ownDisagreement++;
+  }
+  const floor = Math.max(USUALLY_DIFFERING, ownDisagreement / (repeated || 1));
   const [first] = differing;
-  if (!first || wilson(differing.length, calling.length).low <= floor) return [];
+  if (!first || wilson(differing.length, calling).low <= floor) return [];
 
   const values = withText ? `, ${first.place} is ${first.ours} here and ${first.theirs} at the baseline` : "";
   return [
     {
       ...{ kind: "metric", subject: AGREEMENT.id, situation: "differs", against: "baseline" },
-      ...{ hits: differing.length, num: calling.length },
-      text: `its calls have other arguments than the baseline's in ${differing.length} of ${count(calling.length, "case")}: in case ${first.sample.case}${values}`,
+      ...{ hits: differing.length, num: calling },
+      text: `its calls have other arguments than the baseline's in ${differing.length} of ${count(calling, "case")}: in case ${first.sample.case}${values}`,
       misses: differing.map(({ sample }) => ({ sample, cause: undefined })),
     },
   ];
 }
 
-function findOtherValue({ vendor, baseline }: Pair) {
+interface OtherValue {
+  sample: Sample;
+  place: string;
+  ours: string;
+  theirs: string;
+}
+
+function findOtherValue(vendor: Sample[], baseline: Sample[]): OtherValue | undefined {
   const valuesOf = ({ shortValues = "[]" }: Sample): ShortValue[] => JSON.parse(shortValues);
   const [ours, theirs] = [vendor.map(valuesOf), baseline.map(valuesOf)];
   for (const [place, value] of theirs[0] ?? []) {
