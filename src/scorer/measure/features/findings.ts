@@ -67,8 +67,7 @@ function findingsOf(name: string, feature: Feature, { required, baseline }: Cont
     report(worksThere ? `${status}, and works at the baseline` : status, lasting, "missed in every try");
   } else if (status === "unknown") {
     if (why !== NEEDS_A_MODEL) report("unknown", [], why ?? "");
-  } else if (lasting[0])
-    report("unconfirmed", lasting, "missed in every try (the model may be the cause)");
+  } else if (lasting[0]) report("unconfirmed", lasting, "missed in every try (the model may be the cause)");
   const flaky = cases.filter(
     ({ state, loops }) => state === "flaky" || (feature.hasManySlips && withResult(loops, "slip").length > 0),
   );
