@@ -72,9 +72,8 @@ function findingsOf(name: string, feature: Feature, { required, baseline }: Cont
     ({ state, loops }) => state === "flaky" || (feature.hasManySlips && withResult(loops, "slip").length > 0),
   );
   if (flaky[0]) report(missesOften(cases) ? "often missed" : "flaky", flaky, "missed at least once");
-  // What is ignored in every form is one finding, and the tier alone says how much it matters.
-  const elsewhere = status === "ignored" ? inState(missesInOtherForms, "broken") : missesInOtherForms;
-  if (elsewhere[0]) report("flaky", elsewhere, `missed in the form “${elsewhere[0].form}”`);
+  if (missesInOtherForms[0])
+    report("flaky", missesInOtherForms, `missed in the form “${missesInOtherForms[0].form}”`);
 
   const refused = inState(cases, "refused");
   const isTooLong = ({ facts: { status, message = "" } }: Sample) => status === 413 || TOO_LONG.test(message);

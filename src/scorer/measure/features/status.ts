@@ -148,7 +148,8 @@ function inBestForm(feature: string, all: CaseResult[]): Feature {
     status,
     form: isNamed ? best?.form : undefined,
     cases,
-    missesInOtherForms: lasting(elsewhere),
+    // What is ignored in every form is one finding, and the tier alone says how much it matters.
+    missesInOtherForms: status === "ignored" ? inState(elsewhere, "broken") : lasting(elsewhere),
     hasManySlips: hasManySlips(cases),
     why: status === "unknown" ? whyUnknown(feature, loopsIn(cases)) : undefined,
   };
