@@ -48,18 +48,18 @@ async function start(program, args, origin, model) {
 
 export function startLlamaCpp(weights, options = {}) {
   const { slots = SLOTS, flashAttention = "off", model = MODEL } = options;
-  const { more = ["--chat-template", readTemplate("llama-cpp.jinja")] } = options;
+  const { modelArgs = ["--chat-template", readTemplate("llama-cpp.jinja")] } = options;
   const args = [
     `--model ${weights} --alias ${model} --predict ${LONGEST_REPLY} --min-p ${MIN_P}`,
     `--ctx-size ${WINDOW * slots} --parallel ${slots} --flash-attn ${flashAttention}`,
     "--jinja --offline --no-ui --port 8080 --threads 1",
   ].flatMap((part) => part.split(" "));
-  return start("llama-server", [...args, ...more], "http://127.0.0.1:8080", model);
+  return start("llama-server", [...args, ...modelArgs], "http://127.0.0.1:8080", model);
 }
 
 /** This model keeps its own chat template, which has no tools. */
 export const startVision = () =>
-  startLlamaCpp("vision.gguf", { model: VISION_MODEL, more: ["--mmproj", "mmproj-vision.gguf"] });
+  startLlamaCpp("vision.gguf", { model: VISION_MODEL, modelArgs: ["--mmproj", "mmproj-vision.gguf"] });
 
 export async function startOllama(weights) {
   const engine = await start("ollama", ["serve"], "http://127.0.0.1:11434", MODEL);

@@ -81,7 +81,7 @@ const USUALLY_DIFFERING = 0.2;
 export function argumentFindings(pairs: Pair[], withText: boolean): Finding[] {
   const differing: OtherValue[] = [];
   let [calling, repeated, ownDisagreement] = [0, 0, 0];
-  // A list of all the pairs would take a fifth of the memory of a large scoring.
+  // A list of all the pairs would raise the peak memory of a large scoring.
   for (const { vendor, baseline } of bothCalling(pairs)) {
     calling++;
     const other = findOtherValue(vendor, baseline);
